@@ -1,0 +1,4 @@
+"""Data sets and the ways to read and prepare them."""
+
+from .dataset import Dataset
+from .mnist import load_mnist

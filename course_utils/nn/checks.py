@@ -1,0 +1,72 @@
+"""Input checks, kept here so that the mathematics elsewhere stays short."""
+
+import math
+from numbers import Integral, Real
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .types import Array
+
+
+def as_float(x: ArrayLike) -> Array:
+    """Return x as a float array. Integers become float64: unsigned ones would wrap around."""
+    x = np.asarray(x)
+    if x.dtype.kind not in "fiub":
+        raise TypeError(f"Expected an array of real numbers, but its type is {x.dtype}.")
+    return x if x.dtype.kind == "f" else x.astype(np.float64)
+
+
+def require_finite(x: Array, name: str) -> None:
+    if not np.isfinite(x).all():
+        where = tuple(np.argwhere(~np.isfinite(x))[0].tolist())
+        raise ValueError(
+            f"{name} holds {x[where]} at index {where}. NaN or infinity would spread to every "
+            "weight: remove or fill those values, and look for a division by zero."
+        )
+
+
+def require_width(x: Array, width: int) -> None:
+    if x.ndim != 2 or x.shape[1] != width:
+        if x.shape == (width,):
+            advice = "For a single example, pass x[None]."
+        elif x.ndim > 2 and math.prod(x.shape[1:]) == width:
+            advice = "Flatten each example with x.reshape(len(x), -1)."
+        elif x.ndim == 2 and len(x) == width:
+            advice = "Examples go in rows: try x.T."
+        else:
+            advice = "The number of inputs must equal the width of the data or the layer before."
+        raise ValueError(f"Expected input of shape (N, {width}), but got {x.shape}. {advice}")
+
+
+def as_batch(x: ArrayLike, width: int | None = None) -> Array:
+    """Return x as finite floats with one example per row, and `width` columns if given."""
+    x = as_float(x)
+    if width is not None:
+        require_width(x, width)
+    if x.ndim == 0 or len(x) == 0:
+        raise ValueError(f"x has shape {x.shape}: it must hold at least one example.")
+    require_finite(x, "x")
+    return x
+
+
+def require_count(value: Any, name: str, minimum: int = 1) -> int:
+    if isinstance(value, bool) or not isinstance(value, Integral) or int(value) < minimum:
+        raise ValueError(f"{name} must be a whole number, {minimum} or more, but is {value!r}.")
+    return int(value)
+
+
+def require_number(value: Any, name: str, low: float = -math.inf, below: float = math.inf) -> float:
+    """Return a finite value in [low, below) as a Python float, which leaves float32 as it is."""
+    if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) < below):
+        limits = f" of at least {low:g}" if low > -math.inf else ""
+        limits += f" and below {below:g}" if below < math.inf else ""
+        raise ValueError(f"{name} must be a finite number{limits}, but is {value!r}.")
+    return float(value)
+
+
+def require_positive(value: Any, name: str) -> float:
+    if require_number(value, name) <= 0:
+        raise ValueError(f"{name} must be above 0, but is {value!r}.")
+    return float(value)

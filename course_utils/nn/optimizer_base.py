@@ -1,0 +1,60 @@
+"""The bookkeeping that every update rule shares."""
+
+from collections.abc import Callable
+
+import numpy as np
+
+from .checks import require_number
+from .types import Array, Arrays
+
+BLOCK = 1 << 15  # values per call of `step`: its several passes then stay in the CPU's cache
+FLUSH_EVERY = 64
+
+
+class Optimizer:
+    """A subclass names its `slots` and writes `step(w, g, *slots)`, which acts element by element.
+
+    Each slot is an array like the parameter that starts at zero and lasts between updates.
+    """
+
+    slots: tuple[str, ...] = ()
+    step: Callable[..., None]
+
+    def __init__(self, lr: float) -> None:
+        self.lr = require_number(lr, "lr", 0)
+        self.t = 0  # updates so far, counting the one under way
+        self.state: dict[str, list[Array]] = {}
+
+    def update(self, params: Arrays, grads: Arrays) -> None:
+        """Change each array of `params` in place, using the gradient of the same name."""
+        # Everything is checked first, so that a mistake leaves no update half done.
+        groups = [self._gather(name, w, grads) for name, w in params.items()]
+        self.t += 1
+        for arrays in groups:
+            w = arrays[0]
+            if w.size <= BLOCK:
+                self.step(*arrays)
+            else:
+                rows = max(1, BLOCK * len(w) // w.size)
+                for start in range(0, len(w), rows):
+                    self.step(*[array[start : start + rows] for array in arrays])
+            if self.t % FLUSH_EVERY == 0:
+                # Averages that decay into the denormal range make many CPUs far slower.
+                for slot in arrays[2:]:
+                    slot *= np.abs(slot) > np.finfo(slot.dtype).tiny * 1e8
+
+    def _gather(self, name: str, w: Array, grads: Arrays) -> list[Array]:
+        if not isinstance(w, np.ndarray) or w.dtype.kind != "f":
+            raise TypeError(f"params[{name!r}] must be a float array, to be updated in place.")
+        if name not in grads:
+            raise ValueError(f"grads has no entry {name!r}: each parameter needs a gradient.")
+        g = np.asarray(grads[name])
+        if g.shape != w.shape:
+            raise ValueError(
+                f"grads[{name!r}] has shape {g.shape}, but the parameter has shape {w.shape}."
+            )
+        if name not in self.state:
+            self.state[name] = [np.zeros_like(w) for _ in self.slots]
+        if self.slots and self.state[name][0].shape != w.shape:
+            raise ValueError("This optimizer remembers another network. Make a new one for each.")
+        return [w, g, *self.state[name]]

@@ -1,0 +1,147 @@
+"""The training loop."""
+
+import math
+import sys
+import time
+from collections.abc import Iterable
+from typing import Any
+
+import numpy as np
+
+from ..data.dataset import Dataset, require_dataset
+from ..nn import SGD
+from ..nn.checks import require_count
+from ..nn.schedules import Schedule
+from ..nn.types import Array, Seed, as_rng
+from .batches import Augmenter, Mixer, batch_starts, batches
+from .divergence import DivergenceWatch
+from .early_stopping import EarlyStopping
+from .evaluation import Network, Score, Tally, evaluate
+from .history import Epoch, History
+from .progress import Progress
+
+
+def fit(
+    net: Network,
+    train: Dataset,
+    validation: Dataset | None = None,
+    *,
+    optimizer: Any = None,
+    epochs: int = 10,
+    batch_size: int = 100,
+    augment: Augmenter | None = None,
+    mix: Mixer | None = None,
+    schedule: Schedule | None = None,
+    patience: int | None = None,
+    shuffle: bool = True,
+    rng: Seed = None,
+    progress: bool = True,
+    history: History | None = None,
+) -> History:
+    """Train `net` in place, from the weights that it has now, for `epochs` more epochs.
+
+    optimizer: anything with `update(params, grads)`; by default SGD(lr=0.1).
+    augment:   `augment(x, rng)` returns a changed batch.
+    mix:       `mix(x, t, rng)` returns a changed batch and its targets, as MixUp does.
+    schedule:  `schedule(updates done)` returns a factor for `optimizer.lr`.
+    patience:  stop after this many epochs without a lower validation loss, and keep the best.
+    history:   an earlier run's, to be continued in place.
+
+    An interrupt (Ctrl-C, or Jupyter's stop button) returns the history so far.
+    """
+    optimizer = SGD() if optimizer is None else optimizer
+    history = History() if history is None else history
+    epochs, batch_size = require_count(epochs, "epochs", 0), require_count(batch_size, "batch_size")
+    require_setup(net, train, validation, optimizer, schedule, patience)
+    rng = as_rng(rng)
+    stopper = None if patience is None else EarlyStopping(net, patience)
+    watch = DivergenceWatch(net, train, history)
+    done = max(history.epochs, default=0)
+    start = time.perf_counter() - max(history.seconds, default=0.0)
+    history.interrupted, history.best_epoch = False, None
+
+    def record(number: int, score: Score) -> None:
+        checked = None if validation is None else evaluate(net, validation)
+        seconds = time.perf_counter() - start
+        history.records.append(Epoch(number, history.updates, seconds, score, checked))
+
+    bar = Progress(epochs * len(batch_starts(len(train), batch_size)), shown=progress)
+    try:
+        if validation is not None and not history.records:
+            record(0, evaluate(net, train))
+        if stopper and validation:
+            stopper.should_stop(done, evaluate(net, validation))  # the start may stay the best
+        for number in range(done + 1, done + epochs + 1):
+            stream = bar.counting(batches(train, batch_size, rng, shuffle, augment, mix))
+            with np.errstate(over="ignore", invalid="ignore"):  # the watch explains these
+                record(number, train_epoch(net, optimizer, schedule, stream, history, watch))
+            latest = history.records[-1]
+            watch.check_epoch(latest.train)
+            bar.describe(latest)
+            if stopper and latest.validation and stopper.should_stop(number, latest.validation):
+                break
+    except KeyboardInterrupt:
+        history.interrupted = True
+        print(f"Interrupted after {history.updates} updates; they are kept.", file=sys.stderr)
+    finally:
+        bar.close()
+    if stopper and not history.interrupted:
+        stopper.restore()
+        history.best_epoch = stopper.best_epoch
+    elif history.records:
+        watch.check_end(history.records[-1].train)
+    return history
+
+
+def train_epoch(
+    net: Network,
+    optimizer: Any,
+    schedule: Schedule | None,
+    stream: Iterable[tuple[Array, Array]],
+    history: History,
+    watch: DivergenceWatch,
+) -> Score:
+    """Update the network once for each batch. Each batch is scored before its update."""
+    tally, penalties = Tally(), 0.0
+    base_lr = getattr(optimizer, "lr", math.nan)
+    try:
+        for x, t in stream:
+            logits = net.forward(x, training=True)
+            loss, penalty = net.loss_layer.forward(logits, t), net.penalty_value()
+            watch.check_batch(loss)
+            grads = net.backward(net.loss_layer.backward())
+            if schedule is not None:
+                optimizer.lr = base_lr * float(schedule(history.updates))
+            optimizer.update(net.params, grads)
+            history.updates += 1
+            tally.add(loss + penalty, net.loss_layer.accuracy(logits, t), len(x))
+            penalties += penalty * len(x)
+    finally:
+        if schedule is not None:
+            optimizer.lr = base_lr
+    return Score(tally.loss / tally.examples, tally.accuracy, penalties / tally.examples)
+
+
+def require_setup(
+    net: Network,
+    train: Dataset,
+    validation: Dataset | None,
+    optimizer: Any,
+    schedule: Schedule | None,
+    patience: int | None,
+) -> None:
+    """Refuse a run that would fail, before any weight has changed."""
+    require_dataset(train, "train")
+    if validation is not None:
+        require_dataset(validation, "validation")
+    elif patience is not None:
+        raise ValueError("Early stopping watches the validation loss: pass validation= as well.")
+    if isinstance(optimizer, type) or not hasattr(optimizer, "update"):
+        raise TypeError("optimizer must be an object with update(params, grads), like nn.SGD(0.1).")
+    if schedule is not None and not hasattr(optimizer, "lr"):
+        raise TypeError("A schedule changes optimizer.lr, which this optimizer does not have.")
+    for data in (train, validation) if validation else (train,):
+        # The extreme targets are the ones that can be out of range.
+        targets = data.t.reshape(len(data), -1)
+        extremes = np.array([targets.argmin(), targets.argmax()]) // targets.shape[1]
+        evaluate(net, data[extremes])
