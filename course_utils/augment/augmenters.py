@@ -1,0 +1,153 @@
+"""Random augmenters other than RandomAffine. Each is called as `augmenter(images, rng)`.
+
+Images are (N, H, W) or flat square rows. Every image gets its own draw; the input is not changed.
+"""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_utils.augment.geometry import flip, shift
+from course_utils.augment.inputs import as_stack, require_choice, require_range
+from course_utils.augment.tones import add_noise, brightness, contrast
+from course_utils.nn.types import Array, Rng, Seed, as_rng
+
+
+@dataclass(frozen=True)
+class RandomFlip:
+    """Mirror each image with the given probability."""
+
+    probability: float = 0.5
+    direction: str = "horizontal"
+
+    def __post_init__(self) -> None:
+        require_range("probability", self.probability, 0, 1)
+        require_choice("direction", self.direction, ("horizontal", "vertical"))
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        stack = as_stack(images).copy()
+        chosen = as_rng(rng).random(len(stack)) < self.probability
+        stack[chosen] = flip(stack[chosen], self.direction)
+        return stack.reshape(np.shape(images))
+
+
+@dataclass(frozen=True)
+class RandomCrop:
+    """Pad by `padding` pixels, then cut out a window of the original size: a whole-pixel shift."""
+
+    padding: int = 2
+    fill: float = 0.0
+
+    def __post_init__(self) -> None:
+        require_range("padding", self.padding)
+        if self.padding % 1:
+            raise ValueError(f"padding must be a whole number of pixels, not {self.padding}")
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        draws = as_rng(rng).random((2, len(as_stack(images))))
+        dx, dy = np.floor(draws * (2 * self.padding + 1)) - self.padding
+        return shift(images, dx, dy, fill=self.fill)
+
+
+@dataclass(frozen=True)
+class RandomErasing:
+    """With the given probability, paint a rectangle of `fill` somewhere inside the image.
+
+    Its share of the area is uniform within `area`. Its height over its width lies between 1/aspect
+    and aspect, uniform in the logarithm. Its sides are rounded, and cut to the image's.
+    """
+
+    probability: float = 0.5
+    area: tuple[float, float] = (0.02, 0.33)
+    aspect: float = 3.3
+    fill: float = 0.0
+
+    def __post_init__(self) -> None:
+        require_range("probability", self.probability, 0, 1)
+        require_range("the smallest area", self.area[0], 0, 1)
+        require_range("the largest area", self.area[1], self.area[0], 1)
+        require_range("aspect", self.aspect, 1)
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        stack, rng = as_stack(images), as_rng(rng)
+        n, height, width = stack.shape
+        chosen = rng.random(n) < self.probability
+        area = rng.uniform(*self.area, n) * height * width
+        ratio = self.aspect ** rng.uniform(-1, 1, n)
+        rows = _random_span(np.sqrt(area * ratio), height, rng) & chosen[:, None]
+        columns = _random_span(np.sqrt(area / ratio), width, rng)
+        erased = rows[:, :, None] & columns[:, None, :]
+        return np.where(erased, stack.dtype.type(self.fill), stack).reshape(np.shape(images))
+
+
+def _random_span(size: Array, length: int, rng: Rng) -> Array:
+    """(N, length) booleans: in each row, one run of about `size` at a random place."""
+    size = size.round().clip(1, length)[:, None]
+    start = np.floor(rng.random(size.shape) * (length - size + 1))
+    offset = np.arange(length) - start
+    return np.logical_and(offset >= 0, offset < size)
+
+
+@dataclass(frozen=True)
+class GaussianNoise:
+    """Add noise of standard deviation `std` to every pixel, staying within [0, 1]."""
+
+    std: float = 0.1
+
+    def __post_init__(self) -> None:
+        require_range("std", self.std)
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        return add_noise(images, self.std, rng)
+
+
+@dataclass(frozen=True)
+class RandomBrightness:
+    """Multiply each image's brightness by a factor within 1 ± amount."""
+
+    amount: float = 0.3
+
+    def __post_init__(self) -> None:
+        require_range("amount", self.amount, 0, 1)
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        return brightness(images, _factors(images, self.amount, rng))
+
+
+@dataclass(frozen=True)
+class RandomContrast:
+    """Multiply each image's contrast by a factor within 1 ± amount."""
+
+    amount: float = 0.3
+
+    def __post_init__(self) -> None:
+        require_range("amount", self.amount, 0, 1)
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        return contrast(images, _factors(images, self.amount, rng))
+
+
+def _factors(images: ArrayLike, amount: float, rng: Seed) -> Array:
+    return as_rng(rng).uniform(1 - amount, 1 + amount, len(as_stack(images)))
+
+
+class Compose:
+    """Apply augmenters in turn. To resample only once, put all the geometry in one RandomAffine."""
+
+    def __init__(self, *augmenters: Callable[[Array, Rng], Array]) -> None:
+        if not all(map(callable, augmenters)):
+            raise TypeError(
+                "Compose takes augmenters as separate arguments: Compose(first, second)"
+            )
+        self.augmenters = augmenters
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        result, rng = np.asarray(images), as_rng(rng)
+        for augmenter in self.augmenters:
+            result = augmenter(result, rng)
+        return result
+
+    def __repr__(self) -> str:
+        return f"Compose({', '.join(map(repr, self.augmenters))})"

@@ -1,0 +1,38 @@
+"""Smooth random displacements, for elastic distortion."""
+
+import math
+from functools import lru_cache
+
+import numpy as np
+
+from course_utils.augment.inputs import require_range
+from course_utils.nn.types import Array, Seed, as_rng
+
+
+@lru_cache(maxsize=16)
+def gaussian_bumps(length: int, smoothness: float) -> Array:
+    """(K, length): bumps about `smoothness` pixels wide and apart, along one axis.
+
+    Each column has norm 1, so a random sum of bumps is as strong at the edge as in the middle.
+    """
+    centres = np.linspace(0, length - 1, math.ceil((length - 1) / smoothness) + 1)
+    bumps = np.exp(-0.5 * ((np.arange(length) - centres[:, None]) / smoothness) ** 2)
+    bumps[bumps < 1e-6] = 0  # denormal numbers would slow the products down
+    return (bumps / np.linalg.norm(bumps, axis=0)).astype(np.float32)
+
+
+def elastic_field(
+    n: int, shape: tuple[int, ...], strength: float, smoothness: float = 4.0, rng: Seed = None
+) -> Array:
+    """n fields (dx, dy) for images of `shape` (H, W): (n, 2, H, W), in pixels.
+
+    `strength` is the standard deviation of each displacement. `smoothness` is the width (σ) of the
+    Gaussian that makes neighbouring pixels move together.
+    """
+    require_range("strength", strength)
+    require_range("smoothness", smoothness, 1)
+    down, across = (gaussian_bumps(length, smoothness) for length in shape)
+    bound = math.sqrt(3) * strength  # uniform within ±√3 has a standard deviation of 1
+    heights = as_rng(rng).uniform(-bound, bound, (n, 2, len(down), len(across)))
+    rows = heights.astype(np.float32).reshape(-1, len(across)) @ across
+    return down.T @ rows.reshape(n, 2, len(down), shape[1])

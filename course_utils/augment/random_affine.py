@@ -1,0 +1,89 @@
+"""A fresh random shift, scale, rotation, shear and elastic field at every call."""
+
+from dataclasses import KW_ONLY, dataclass, replace
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from course_utils.augment.fields import elastic_field
+from course_utils.augment.geometry import SAMPLERS, warp
+from course_utils.augment.inputs import as_stack, require_choice, require_range
+from course_utils.augment.matrices import (
+    four_angle_matrix,
+    rotation_matrix,
+    scale_matrix,
+    shear_matrix,
+    shift_matrix,
+)
+from course_utils.nn.types import Array, Rng, Seed, as_rng
+
+
+@dataclass(frozen=True)
+class RandomAffine:
+    """Shear, rotate, scale, shift and bend at random, resampling once.
+
+    Each amount is uniform: shifts within ±distance pixels and scales within 1 ± factor (x and y
+    separately), the rotation within ±angle degrees, the horizontal shear within ±shear. `elastic`
+    and `smoothness` describe an `elastic_field`. `independent_angles` uses `four_angle_matrix`.
+    `per="batch"` gives all the images of a call the same transform.
+    """
+
+    distance: float = 0.0
+    factor: float = 0.0
+    angle: float = 0.0
+    independent_angles: bool = False
+    per: str = "image"
+    method: str = "bilinear"
+    _: KW_ONLY
+    shear: float = 0.0
+    elastic: float = 0.0
+    smoothness: float = 4.0
+    fill: float = 0.0
+
+    def __post_init__(self) -> None:
+        for name in ("distance", "factor", "angle", "shear", "elastic"):
+            require_range(name, getattr(self, name))
+        if self.factor >= 1:
+            raise ValueError(
+                f"factor must be below 1, not {self.factor}: sizes range from 1 - factor to "
+                "1 + factor, so 0.1 means ±10%"
+            )
+        require_range("smoothness", self.smoothness, 1)
+        require_choice("per", self.per, ("image", "batch"))
+        require_choice("method", self.method, SAMPLERS)
+
+    def matrices(self, n: int, rng: Seed = None) -> Array:
+        """Draw n transforms, (n, 3, 3)."""
+        angles = [self.angle] * (4 if self.independent_angles else 1)
+        shears = [self.shear] if self.shear else []
+        limits = np.array([self.distance] * 2 + [self.factor] * 2 + angles + shears)
+        draws = limits * as_rng(rng).uniform(-1, 1, (n, len(limits)))
+        dx, dy, wider, taller, angle = draws.T[:5]
+        turn = (
+            four_angle_matrix(draws[:, 4:8]) if self.independent_angles else rotation_matrix(angle)
+        )
+        matrix = shift_matrix(dx, dy) @ scale_matrix(1 + wider, 1 + taller) @ turn
+        return matrix @ shear_matrix(draws[:, -1]) if self.shear else matrix
+
+    def draw(self, shape: tuple[int, ...], rng: Rng) -> tuple[Array, Array | None]:
+        """The matrices and fields (if any) for images of `shape` (N, H, W)."""
+        n = shape[0] if self.per == "image" else 1
+        matrices = self.matrices(n, rng)
+        if not self.elastic:
+            return matrices, None
+        return matrices, elastic_field(n, shape[1:], self.elastic, self.smoothness, rng)
+
+    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
+        matrices, fields = self.draw(as_stack(images).shape, as_rng(rng))
+        return warp(images, matrices, fields, self.method, self.fill)
+
+    def scaled(self, strength: float) -> "RandomAffine":
+        """A copy with every amount multiplied by `strength`, to ease off late in training."""
+        return replace(
+            self,
+            distance=self.distance * strength,
+            factor=self.factor * strength,
+            angle=self.angle * strength,
+            shear=self.shear * strength,
+            elastic=self.elastic * strength,
+        )
