@@ -1,0 +1,3 @@
+"""Exercises that check themselves."""
+
+from .checker import check

@@ -1,0 +1,35 @@
+"""`check`, which the exercises in the chapters call."""
+
+import importlib
+import pkgutil
+from functools import cache
+from typing import Any
+
+from ..language import _
+from . import exercises
+from .exercise import Exercise
+
+
+@cache
+def all_exercises() -> dict[str, Exercise]:
+    """The EXERCISES of every module in `exercises`, by name."""
+    found: dict[str, Exercise] = {}
+    for module in pkgutil.iter_modules(exercises.__path__):
+        for exercise in importlib.import_module(f"{exercises.__name__}.{module.name}").EXERCISES:
+            if found.setdefault(exercise.name, exercise) is not exercise:
+                raise ValueError(f"Two exercises are called {exercise.name}.")
+    return found
+
+
+def check(answer: Any) -> None:
+    """Try a function or class on several inputs and print the verdict. Its name picks the task."""
+    name = getattr(answer, "__name__", None)
+    if name is None:
+        print(_("Pass the function itself, without calling it: check(my_function)."))
+    elif name not in all_exercises():
+        text = _("No exercise is called {name}. Keep the name that the exercise gave.")
+        print(text.format(name=name))
+    else:
+        verdict = all_exercises()[name].grade(answer)
+        mark = "✓" if verdict.passed else "✗" if verdict.attempted else "○"
+        print(f"{mark} {name}: {verdict.message}")

@@ -1,0 +1,1 @@
+"""The exercises, in one module for each chapter. Each module lists its own in EXERCISES."""

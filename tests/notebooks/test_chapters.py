@@ -1,0 +1,69 @@
+"""What holds for every chapter, read without running it."""
+
+import ast
+import contextlib
+import re
+
+import pytest
+
+from course_utils.practice.checker import all_exercises
+from tools.chapters import chapters, read
+from tools.sync_cells import sync
+
+pytestmark = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+
+SOLUTION = re.compile(r"<summary>Solution</summary>.*?```python\n(.*?)```", re.DOTALL)
+DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
+
+
+def cells(path, kind):
+    return [cell for cell in read(path).cells if cell.cell_type == kind]
+
+
+def test_mirrored_cells_equal_the_package(path):
+    assert sync(read(path)) == [], "run python -m tools.run_notebooks on this chapter"
+
+
+def test_saved_after_one_clean_run(path):
+    code = cells(path, "code")
+    assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
+    for output in (output for cell in code for output in cell.outputs):
+        assert output.output_type != "error"
+        assert output.get("name") != "stderr", output.text
+    assert read(path).metadata.kernelspec.name == "python3"
+    assert path.stat().st_size < 700_000
+
+
+def test_links_lead_somewhere(path):
+    for cell in cells(path, "markdown"):
+        for name, anchor in re.findall(r"\]\(([\w./]+\.ipynb)?(?:#([^)]+))?\)", cell.source):
+            target = path.parent / name if name else path
+            assert target.exists()
+            if anchor:
+                text = "\n".join(cell.source for cell in cells(target, "markdown"))
+                headings = re.findall(r"^#+ (.+)$", text, re.MULTILINE)
+                assert anchor in [heading.replace(" ", "-") for heading in headings]
+
+
+def test_each_exercise_starts_unsolved_and_its_printed_solution_passes(path):
+    namespace, waiting, solved = {}, None, []
+    for cell in read(path).cells:
+        if cell.cell_type == "code":
+            for node in ast.parse(cell.source).body:
+                if isinstance(node, DEFINITIONS):
+                    with contextlib.suppress(NameError):  # a default that needs a cell's result
+                        exec(compile(ast.Module([node], []), path.name, "exec"), namespace)
+            if checked := re.search(r"^check\((\w+)\)", cell.source, re.MULTILINE):
+                assert waiting is None, f"{waiting} has no solution"
+                waiting = checked[1]
+                assert not all_exercises()[waiting].grade(namespace[waiting]).passed
+        elif waiting and (solution := SOLUTION.search(cell.source)):
+            assert "<summary>Hint</summary>" in cell.source
+            answers = dict(namespace)
+            exec(solution[1], answers)
+            verdict = all_exercises()[waiting].grade(answers[waiting])
+            assert verdict.passed, f"{waiting}: {verdict.message}"
+            solved.append(waiting)
+            waiting = None
+    assert waiting is None, f"{waiting} has no solution"
+    assert len(solved) >= 4 or "exam_practice" in path.name
