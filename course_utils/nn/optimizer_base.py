@@ -7,7 +7,7 @@ import numpy as np
 from .checks import require_number
 from .types import Array, Arrays
 
-BLOCK = 1 << 15  # values per call of `step`: its several passes then stay in the CPU's cache
+BLOCK = 1 << 17  # values per call of `step`: its several passes then stay in the CPU's cache
 FLUSH_EVERY = 64
 
 

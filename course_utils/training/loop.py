@@ -54,6 +54,7 @@ def fit(
     epochs, batch_size = require_count(epochs, "epochs", 0), require_count(batch_size, "batch_size")
     require_setup(net, train, validation, optimizer, schedule, patience)
     rng = as_rng(rng)
+    keep_freed_memory()
     stopper = None if patience is None else EarlyStopping(net, patience)
     watch = DivergenceWatch(net, train, history)
     done = max(history.epochs, default=0)
@@ -120,6 +121,14 @@ def train_epoch(
         if schedule is not None:
             optimizer.lr = base_lr
     return Score(tally.loss / tally.examples, tally.accuracy, penalties / tally.examples)
+
+
+def keep_freed_memory() -> None:
+    """Make the C allocator reuse large temporaries instead of asking the system for new pages.
+
+    On Linux it keeps freed blocks up to the size of the largest that it has seen, within 32 MiB.
+    """
+    np.empty(31 << 20, np.uint8)
 
 
 def require_setup(
