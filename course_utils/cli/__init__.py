@@ -1,0 +1,44 @@
+"""The dl-course command.
+
+Each module here whose name has no leading underscore is a sub-command. Its docstring is its help,
+and it defines `add_arguments(parser)` and `run(args)`, which may return an exit code. All of them
+are imported to build the parser, so they keep heavy imports inside `run`.
+"""
+
+import argparse
+import importlib
+import io
+import pkgutil
+import sys
+from collections.abc import Sequence
+
+
+def build_parser() -> argparse.ArgumentParser:
+    parser = argparse.ArgumentParser(
+        prog="dl-course", description="A Jupyter course that builds neural networks in NumPy."
+    )
+    commands = parser.add_subparsers(title="commands", metavar="COMMAND", required=True)
+    for found in pkgutil.iter_modules(__path__):
+        if found.name.startswith("_"):
+            continue
+        module = importlib.import_module(f"{__name__}.{found.name}")
+        about = module.__doc__ or ""
+        command = commands.add_parser(found.name, help=about.partition("\n")[0], description=about)
+        module.add_arguments(command)
+        command.set_defaults(run=module.run)
+    return parser
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    """Run the sub-command that `argv` names and return the exit code."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
+        sys.stdout.reconfigure(errors="backslashreplace")  # Japanese on a Western terminal
+    try:
+        args = build_parser().parse_args(argv)
+        return args.run(args) or 0
+    except (ValueError, OSError) as error:
+        print(f"dl-course: {error}", file=sys.stderr)
+        return 1
+    except KeyboardInterrupt:
+        print(file=sys.stderr)
+        return 130

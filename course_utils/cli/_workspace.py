@@ -1,0 +1,109 @@
+"""Keep a learner's folder supplied with the course's files, without ever losing their work."""
+
+import hashlib
+import itertools
+import json
+import os
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from course_utils.storage import atomic_write
+
+RECORD = ".dl-course.json"  # for each file, the fingerprint of the version that was handed out
+PREVIOUS = "previous"
+NOT_HANDED_OUT = {"ja", "__pycache__"}  # another edition is a source folder of its own
+
+
+@dataclass
+class Report:
+    """What `fill_workspace` did and found, by file name."""
+
+    copied: list[str] = field(default_factory=list)
+    replaced: dict[str, Path] = field(default_factory=dict)  # where the learner's copy went
+    outdated: dict[str, bool] = field(default_factory=dict)  # whether the learner edited it
+    unknown: list[str] = field(default_factory=list)  # differs, and has no record
+
+
+def course_notebooks() -> Path:
+    """Return the live notebooks/ folder of a checkout, or the copy that a wheel installed."""
+    root = Path(__file__).resolve().parents[2]
+    folder = root / ("notebooks" if (root / "pyproject.toml").exists() else "course_notebooks")
+    if not any(folder.glob("*.ipynb")):
+        raise FileNotFoundError(f"There are no chapters in {folder}. Install the course again.")
+    return folder
+
+
+def fill_workspace(source: Path, folder: Path, update: bool = False) -> Report:
+    """Copy what `folder` lacks from `source`. With `update`, also swap in newer versions."""
+    report = Report()
+    if folder == source:
+        return report
+    if folder.is_relative_to(source):
+        raise ValueError(f"{folder} is inside the course's own notebooks. Choose another folder.")
+    if folder.is_file():
+        raise NotADirectoryError(f"{folder} is a file. Give a folder for the chapters.")
+    record = _read_record(folder / RECORD)
+    recorded = dict(record)
+    for name in _course_files(source):
+        original, copy = source / name, folder / name
+        newest = _fingerprint(original)
+        if not os.path.lexists(copy):
+            _write(copy, original.read_bytes())
+            report.copied.append(name)
+        elif newest not in (record.get(name), theirs := _fingerprint(copy)):
+            if not update:
+                if name in record:
+                    report.outdated[name] = theirs != record[name]
+                else:
+                    report.unknown.append(name)
+                continue
+            report.replaced[name] = _set_aside(folder, name)
+            _write(copy, original.read_bytes())
+        record[name] = newest
+    if record != recorded:
+        _write(folder / RECORD, json.dumps(record, indent=1).encode("ascii"))
+    return report
+
+
+def _course_files(source: Path) -> list[str]:
+    paths = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
+    return sorted(
+        path.as_posix()
+        for path in paths
+        if not any(part.startswith(".") or part in NOT_HANDED_OUT for part in path.parts)
+    )
+
+
+def _fingerprint(path: Path) -> str:
+    """Hash a file. Of a notebook only the text of the cells counts, so running it is no edit."""
+    try:
+        content = path.read_bytes()
+        if path.suffix == ".ipynb":
+            cells = [("".join(c["source"]), c["cell_type"]) for c in json.loads(content)["cells"]]
+            # Running the last cell makes JupyterLab add an empty one.
+            content = json.dumps([cell for cell in cells if cell[0].strip()]).encode("ascii")
+    except (OSError, ValueError, KeyError, TypeError):
+        return "unreadable"  # one damaged file must not lock the learner out of the others
+    return hashlib.sha256(content).hexdigest()
+
+
+def _read_record(path: Path) -> dict[str, str]:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (FileNotFoundError, ValueError, TypeError):
+        return {}
+
+
+def _set_aside(folder: Path, name: str) -> Path:
+    """Move a file into previous/ under a number that is still free, and return where."""
+    places = (Path(PREVIOUS, name).with_stem(f"{Path(name).stem}-{n}") for n in itertools.count(1))
+    place = next(place for place in places if not os.path.lexists(folder / place))
+    (folder / place).parent.mkdir(parents=True, exist_ok=True)
+    (folder / name).rename(folder / place)
+    return place
+
+
+def _write(path: Path, content: bytes) -> None:
+    """Write all or nothing: half a notebook would later pass for the learner's own work."""
+    with atomic_write(path) as file:
+        file.write(content)
