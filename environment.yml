@@ -1,0 +1,23 @@
+# From this folder: conda env create -f environment.yml
+name: dl-course
+channels:
+  - conda-forge
+  - nodefaults
+dependencies:
+  - python>=3.11
+  - numpy>=2.0
+  - matplotlib>=3.9
+  - jupyter>=1.1
+  - jupyterlab>=4.2
+  - ipywidgets>=8.1
+  - tqdm>=4.66
+  - joblib>=1.4
+  - threadpoolctl>=3.5
+  - pillow>=10.4
+  - anywidget>=0.9.13
+  - platformdirs>=4.2
+  - nbval>=0.11
+  - pip
+  - pip:
+      - fsrs>=6.0
+      - -e .

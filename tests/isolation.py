@@ -1,0 +1,45 @@
+"""Keep tests and notebooks away from the user's own files, and refuse skips on request.
+
+pyproject.toml loads this as a plugin, because a conftest.py here would not reach notebooks/.
+"""
+
+import os
+import tempfile
+
+import pytest
+
+SCRATCH = pytest.StashKey[str]()
+HOMES = pytest.StashKey[dict]()
+
+
+def pytest_addoption(parser):
+    parser.addoption("--no-skips", action="store_true", help="fail the run if a test is skipped")
+
+
+def pytest_configure(config):
+    scratch = tempfile.TemporaryDirectory(prefix="dl-course-", ignore_cleanup_errors=True)
+    config.add_cleanup(scratch.cleanup)
+    config.stash[SCRATCH], config.stash[HOMES] = scratch.name, {}
+    os.environ.pop("DL_COURSE_WORKSPACE", None)
+    for name in ("DL_COURSE_HOME", "IPYTHONDIR"):
+        os.environ[name] = tempfile.mkdtemp(dir=scratch.name)
+    # Test processes run side by side, and BLAS threads would fight over the cores.
+    for name in ("OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"):
+        os.environ.setdefault(name, "1")
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_runtest_setup(item):
+    """Give each test, and each notebook as a whole, an empty data folder."""
+    owner = item.path if item.path.suffix == ".ipynb" else item.nodeid
+    homes = item.config.stash[HOMES]
+    if owner not in homes:
+        homes[owner] = tempfile.mkdtemp(dir=item.config.stash[SCRATCH])
+    os.environ["DL_COURSE_HOME"] = homes[owner]
+
+
+def pytest_sessionfinish(session):
+    reporter = session.config.pluginmanager.get_plugin("terminalreporter")
+    if session.config.getoption("--no-skips") and reporter and reporter.stats.get("skipped"):
+        reporter.write_line("\nThe run fails: --no-skips is set and tests were skipped.", red=True)
+        session.exitstatus = session.exitstatus or pytest.ExitCode.TESTS_FAILED

@@ -1,0 +1,119 @@
+"""What start.py decides to do. pip and venv are replaced by a record of their calls."""
+
+import runpy
+import shutil
+import sqlite3
+import sys
+from contextlib import closing
+from pathlib import Path
+
+import pytest
+
+START = Path(__file__).parents[2] / "start.py"
+
+
+class Checkout:
+    def __init__(self, root):
+        self.root, self.online, self.interrupted = root, True, False
+        root.mkdir()
+        shutil.copy(START, root)
+        (root / "pyproject.toml").write_bytes(b"first")
+
+    def load(self, python):
+        script = runpy.run_path(str(self.root / "start.py"))["main"].__globals__
+        script["python"] = python
+        return script
+
+    def install(self, with_tests=False):
+        """Return the steps that changed the environment."""
+        steps, environment = [], self.root / ".venv"
+
+        def python(*arguments):
+            if "pip" not in arguments:
+                return environment.exists()
+            if self.online and "--dry-run" not in arguments:
+                if self.interrupted:
+                    raise KeyboardInterrupt
+                steps.append(arguments[-1])
+            return self.online
+
+        def create_environment():
+            shutil.rmtree(environment, ignore_errors=True)
+            environment.mkdir()
+            steps.append("create")
+
+        script = self.load(python)
+        script["create_environment"] = create_environment
+        script["install_alone"](with_tests)
+        return steps
+
+    def change_project(self):
+        (self.root / "pyproject.toml").write_bytes(b"second")
+
+
+@pytest.fixture
+def checkout(tmp_path):
+    checkout = Checkout(tmp_path / "深層 学習")
+    assert checkout.install() == ["create", "."]
+    return checkout
+
+
+def test_a_second_start_installs_nothing(checkout):
+    assert checkout.install() == []
+
+
+def test_test_tools_are_added_once_and_then_kept(checkout):
+    assert checkout.install(with_tests=True) == [".[test]"]
+    assert checkout.install() == checkout.install(with_tests=True) == []
+    checkout.change_project()
+    assert checkout.install() == [".[test]"]
+
+
+def test_an_interrupted_installation_is_rebuilt(checkout):
+    checkout.change_project()
+    checkout.interrupted = True
+    with pytest.raises(KeyboardInterrupt):
+        checkout.install()
+    checkout.interrupted = False
+    assert checkout.install() == ["create", "."]
+
+
+def test_a_moved_folder_is_rebuilt(checkout):
+    checkout.root = checkout.root.rename(checkout.root.with_name("moved"))
+    assert checkout.install() == ["create", "."]
+
+
+def test_an_update_without_a_network_keeps_the_environment_and_is_tried_again(checkout):
+    checkout.change_project()
+    checkout.online = False
+    assert checkout.install() == []
+    with pytest.raises(SystemExit, match="network"):
+        checkout.install(with_tests=True)
+    checkout.online = True
+    assert checkout.install() == ["."]
+
+
+def test_an_environment_that_the_user_made_is_not_wiped(tmp_path):
+    checkout = Checkout(tmp_path / "course")
+    (checkout.root / ".venv").mkdir()
+    assert checkout.install() == ["."]
+
+
+@pytest.mark.slow
+def test_two_starts_do_not_install_at_once(checkout):
+    with closing(sqlite3.connect(checkout.root / ".start/lock")) as other:
+        other.execute("BEGIN EXCLUSIVE")
+        with pytest.raises(SystemExit, match="Another start.py"):
+            checkout.install()
+
+
+@pytest.mark.parametrize("failing", ["ruff", "mypy", "pytest", "--nbval", None])
+def test_any_failed_check_fails_the_run(checkout, failing):
+    script = checkout.load(python=lambda *arguments: failing not in arguments)
+    assert script["run_checks"]([]) == (1 if failing else 0)
+
+
+def test_an_old_python_is_told_so(monkeypatch):
+    with monkeypatch.context() as patch, pytest.raises(SystemExit, match="3.11 or newer"):
+        patch.setattr(sys, "version_info", (3, 10, 0))
+        exec(START.read_text(encoding="utf-8"), {})
