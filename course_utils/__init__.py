@@ -1,5 +1,15 @@
 """The package behind the course. Figures are in `display` and exercises in `practice`."""
 
 from . import augment, nn
-from .data import Dataset, load_mnist
-from .training import DivergenceError, History, evaluate, fit
+from .data import Dataset, MinMaxScaler, ZScoreScaler, load_mnist
+from .training import (
+    CheckpointError,
+    DivergenceError,
+    History,
+    evaluate,
+    fit,
+    load,
+    load_checkpoint,
+    metrics,
+    save,
+)

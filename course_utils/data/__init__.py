@@ -2,3 +2,4 @@
 
 from .dataset import Dataset
 from .mnist import load_mnist
+from .scalers import MinMaxScaler, ZScoreScaler

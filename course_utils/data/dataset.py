@@ -58,6 +58,15 @@ class Dataset:
         order = as_rng(rng).permutation(len(self))
         return self[order[count:]], self[order[:count]]
 
+    def k_fold(self, k: int = 5, rng: Seed = 0) -> Iterator[tuple["Dataset", "Dataset"]]:
+        """k pairs (train, validation), in which each example is held out exactly once."""
+        if require_count(k, "k", 2) > len(self):
+            raise ValueError(f"{len(self)} examples cannot fill {k} folds.")
+        folds = np.array_split(as_rng(rng).permutation(len(self)), k)
+        return (
+            (self[np.concatenate(folds[:i] + folds[i + 1 :])], self[folds[i]]) for i in range(k)
+        )
+
 
 def require_dataset(data: Any, name: str) -> None:
     if not isinstance(data, Dataset):
