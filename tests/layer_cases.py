@@ -42,3 +42,26 @@ LOSSES = {
 OPTIMIZERS = [
     nn.SGD, nn.Momentum, nn.Nesterov, nn.AdaGrad, nn.RMSProp, nn.Adadelta, nn.Adam, nn.AdamW
 ]  # fmt: skip
+
+# On images (N, 4, H, W) of at least 4 by 4 pixels.
+FILTERS = {"bias_init": nn.normal(), "rng": 0, **F64}
+IMAGE_LAYERS = {
+    "plain": lambda: nn.Convolution(4, 3, 3, **FILTERS),
+    "strided": lambda: nn.Convolution(4, 3, 4, stride=3, padding=2, **FILTERS),
+    "grouped": lambda: nn.Convolution(4, 6, 2, stride=2, groups=2, **FILTERS),
+    "depth-wise": lambda: nn.Convolution(4, 4, 3, padding=1, groups=4, **FILTERS),
+    "point-wise": lambda: nn.Convolution(4, 5, 1, **FILTERS),
+    "transposed": lambda: nn.TransposedConvolution(4, 3, 2, stride=3, **FILTERS),
+    "transposed grouped": lambda: nn.TransposedConvolution(
+        4, 6, 3, stride=2, padding=1, groups=2, **FILTERS
+    ),
+    "max": nn.MaxPooling,
+    "max overlapping": lambda: nn.MaxPooling(3, stride=2, padding=1),
+    "average": lambda: nn.AveragePooling(3, stride=2, padding=1),
+    "Lp": lambda: nn.LpPooling(2, 3, stride=1),
+    "global average": nn.GlobalAveragePooling,
+    "batch norm": lambda: nn.BatchNorm(4, **F64),
+    "layer norm": lambda: nn.LayerNorm(4, **F64),
+    "group norm": lambda: nn.GroupNorm(4, 2, **F64),
+    "instance norm": lambda: nn.InstanceNorm(4, **F64),
+}

@@ -17,6 +17,7 @@ from .activations import (
     Step,
     Tanh,
 )
+from .convolution import Convolution, TransposedConvolution
 from .functions import (
     absolute_error,
     binary_cross_entropy,
@@ -51,6 +52,8 @@ from .normalization import BatchNorm, GroupNorm, InstanceNorm, LayerNorm
 from .numerical import numerical_gradient
 from .optimizer_base import Optimizer
 from .optimizers import SGD, Adadelta, AdaGrad, Adam, AdamW, Momentum, Nesterov, RMSProp
+from .patches import col2im, im2col, output_size
+from .pooling import AveragePooling, GlobalAveragePooling, LpPooling, MaxPooling
 from .regularization import L1, L2, DropConnect, Dropout
 from .schedules import cosine_decay, linear_decay, step_decay, warm_up
 from .sequential import Sequential, mlp

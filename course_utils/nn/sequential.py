@@ -17,7 +17,7 @@ from .normalization import BatchNorm
 from .regularization import Dropout, Penalty
 from .types import Array, Seed, as_rng
 
-INFERENCE_BATCH = 500  # rows at a time outside training, which bounds the memory needed
+INFERENCE_BATCH = 200  # rows at a time outside training, which bounds the memory needed
 
 
 class Sequential:

@@ -3,7 +3,7 @@ import pytest
 from numpy.testing import assert_allclose
 
 from course_utils import nn
-from tests.layer_cases import LAYERS, LOSSES
+from tests.layer_cases import IMAGE_LAYERS, LAYERS, LOSSES
 
 torch = pytest.importorskip("torch", reason="PyTorch is in the optional extra 'oracles'")
 F = torch.nn.functional
@@ -44,6 +44,24 @@ TORCH_LAYERS = {
     ),
     "LayerNorm": lambda x, ours, gamma, beta: F.layer_norm(x, (5,), gamma, beta),
 }
+TORCH_IMAGE_LAYERS = {
+    "plain": lambda x, ours, W, b: F.conv2d(x, W, b),
+    "strided": lambda x, ours, W, b: F.conv2d(x, W, b, stride=3, padding=2),
+    "grouped": lambda x, ours, W, b: F.conv2d(x, W, b, stride=2, groups=2),
+    "depth-wise": lambda x, ours, W, b: F.conv2d(x, W, b, padding=1, groups=4),
+    "point-wise": lambda x, ours, W, b: F.conv2d(x, W, b),
+    "transposed": lambda x, ours, W, b: F.conv_transpose2d(x, W, b, stride=3),
+    "transposed grouped": lambda x, ours, W, b: F.conv_transpose2d(x, W, b, 2, 1, groups=2),
+    "max": lambda x, ours: F.max_pool2d(x, 2),
+    "max overlapping": lambda x, ours: F.max_pool2d(x, 3, stride=2, padding=1),
+    "average": lambda x, ours: F.avg_pool2d(x, 3, stride=2, padding=1),
+    "Lp": lambda x, ours: F.lp_pool2d(x.abs(), 3, 2, stride=1),
+    "global average": lambda x, ours: F.adaptive_avg_pool2d(x, 1).flatten(1),
+    "batch norm": TORCH_LAYERS["BatchNorm"],
+    "layer norm": lambda x, ours, gamma, beta: F.group_norm(x, 1, gamma, beta),
+    "group norm": lambda x, ours, gamma, beta: F.group_norm(x, 2, gamma, beta),
+    "instance norm": lambda x, ours: F.instance_norm(x),
+}
 TORCH_LOSSES = {
     "softmax": F.cross_entropy,
     "smoothed": lambda y, t: F.cross_entropy(y, t, label_smoothing=0.1),
@@ -63,13 +81,23 @@ def assert_same(ours, theirs):
 
 @pytest.mark.parametrize("name", LAYERS)
 def test_layer(name):
-    rng, layer = np.random.default_rng(1), LAYERS[name](5)
-    layer.training = name not in ("RReLU", "BatchNorm not running")
+    training = name not in ("RReLU", "BatchNorm not running")
+    assert_layer_matches(LAYERS[name](5), TORCH_LAYERS[name], X, training)
+
+
+@pytest.mark.parametrize("name", IMAGE_LAYERS)
+def test_image_layer(name):
+    images = np.random.default_rng(0).choice([-2, -1, 0.5, 3], (3, 4, 7, 6))  # full of ties
+    assert_layer_matches(IMAGE_LAYERS[name](), TORCH_IMAGE_LAYERS[name], images, training=True)
+
+
+def assert_layer_matches(layer, torch_layer, inputs, training):
+    rng, layer.training = np.random.default_rng(1), training
     for param in layer.params.values():
         param += rng.normal(size=param.shape)
-    out = layer.forward(X)
-    x, params = leaf(X), {key: leaf(param) for key, param in layer.params.items()}
-    expected, dout = TORCH_LAYERS[name](x, layer, **params), rng.normal(size=out.shape)
+    out = layer.forward(inputs)
+    x, params = leaf(inputs), {key: leaf(param) for key, param in layer.params.items()}
+    expected, dout = torch_layer(x, layer, **params), rng.normal(size=out.shape)
     expected.backward(torch.tensor(dout))
     assert_same(out, expected)
     assert_same(layer.backward(dout), x.grad)

@@ -1,0 +1,71 @@
+"""The sliding window that convolution and pooling share.
+
+Images have the shape (N, C, H, W). In memory the batch axis comes last, as planes (C, H, W, N):
+whatever the window does to one pixel, it then does to a long run of neighbouring numbers.
+"""
+
+import numpy as np
+
+from .checks import as_float
+from .types import Array
+
+
+def output_size(size: int, kernel: int, stride: int = 1, padding: int = 0) -> int:
+    """How many places the kernel can stand along one side of the image."""
+    if size + 2 * padding < kernel:
+        raise ValueError(f"A kernel of {kernel} does not fit in {size} pixels padded by {padding}.")
+    return (size + 2 * padding - kernel) // stride + 1
+
+
+def to_planes(x: Array, padding: int = 0, fill: float = 0.0) -> Array:
+    """Images (N, C, H, W) -> planes (C, H + 2 padding, W + 2 padding, N)."""
+    planes = as_float(x).transpose(1, 2, 3, 0)
+    if padding == 0:
+        return np.ascontiguousarray(planes)
+    C, H, W, N = planes.shape
+    padded = np.full((C, H + 2 * padding, W + 2 * padding, N), fill, planes.dtype)
+    padded[:, padding:-padding, padding:-padding] = planes
+    return padded
+
+
+def to_images(planes: Array, padding: int = 0) -> Array:
+    """The reverse of `to_planes`. It copies nothing."""
+    _, H, W, _ = planes.shape
+    return planes[:, padding : H - padding, padding : W - padding].transpose(3, 0, 1, 2)
+
+
+def window_views(planes: Array, kernel: int, stride: int) -> list[Array]:
+    """For each cell of the kernel, a view (C, OH, OW, N) of the pixels that it passes over."""
+    OH, OW = (output_size(size, kernel, stride) for size in planes.shape[1:3])
+    return [
+        planes[:, i : i + stride * OH : stride, j : j + stride * OW : stride]
+        for i in range(kernel)
+        for j in range(kernel)
+    ]
+
+
+def im2col(x: Array, kernel: int, stride: int = 1, padding: int = 0) -> Array:
+    """Images (N, C, H, W) -> one column for each patch: (C * kernel * kernel, OH * OW * N)."""
+    views = window_views(to_planes(x, padding), kernel, stride)
+    patches = np.stack(views, axis=1)  # (C, kernel * kernel, OH, OW, N)
+    return patches.reshape(len(patches) * kernel * kernel, -1)
+
+
+def col2im(
+    cols: Array, shape: tuple[int, ...], kernel: int, stride: int = 1, padding: int = 0
+) -> Array:
+    """Columns -> images of `shape`, adding where patches overlap: the backward pass of im2col."""
+    N, C, H, W = shape
+    planes = np.zeros((C, H + 2 * padding, W + 2 * padding, N), cols.dtype)
+    patches = cols.reshape(C, kernel * kernel, -1)
+    for cell, view in enumerate(window_views(planes, kernel, stride)):
+        view += patches[:, cell].reshape(view.shape)
+    return to_images(planes, padding)
+
+
+def require_images(x: Array, channels: int | None = None) -> None:
+    if x.ndim != 4 or channels not in (None, x.shape[1]):
+        advice = " Flat digits need nn.Reshape((1, 28, 28)) first." if x.ndim < 4 else ""
+        raise ValueError(
+            f"Expected images of shape (N, {channels or 'C'}, H, W), but got {x.shape}.{advice}"
+        )
