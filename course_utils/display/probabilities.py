@@ -1,0 +1,173 @@
+"""Softmax, likelihood and the measures of information theory."""
+
+from collections.abc import Callable
+from functools import partial
+
+import numpy as np
+from matplotlib.axes import Axes
+
+from ..language import _
+from ..nn.types import Array
+from .explorer import Explorer, log_slider, slider
+from .figures import BLACK, BLUE, GREEN, GREY, ORANGE, RED, SKY, Picture, figure, on_backdrop
+
+Softmax = Callable[[Array, float], Array]
+Divergence = Callable[[Array, Array], float]
+
+
+def paint_softmax(ax: Axes, softmax: Softmax, logits: Array, temperature: float) -> None:
+    y = softmax(logits, temperature)
+    ax.bar(range(len(y)), y, color=BLUE)
+    ax.set_title(f"T = {temperature:.3g}: largest {y.max():.3f}")
+
+
+def probability_axes(ax: Axes, classes: int) -> None:
+    ax.set(xlim=(-0.6, classes - 0.4), ylim=(0, 1.02), xticks=range(classes), xlabel="class")
+
+
+def temperature_explorer(softmax: Softmax, logits: Array) -> Explorer:
+    """The logits (K,) of one example, and `softmax(logits, temperature)`."""
+    picture, (scores, probabilities) = figure(1, 2, size=(8.5, 2.9))
+    scores.bar(range(len(logits)), logits, color=GREY)
+    scores.axhline(0, color=BLACK, linewidth=0.8)
+    scores.set(title="Logits", xticks=range(len(logits)), xlabel="class")
+    probability_axes(probabilities, len(logits))
+    probabilities.set_ylabel("probability")
+
+    def paint(_scores: Axes, ax: Axes, temperature: float) -> None:
+        paint_softmax(ax, softmax, logits, temperature)
+
+    logits = logits.copy()
+    return Explorer(
+        on_backdrop(picture, paint), temperature=log_slider(_("temperature T"), 0.1, 100, 1)
+    )
+
+
+def plot_temperatures(softmax: Softmax, logits: Array, temperatures: list[float]) -> Picture:
+    picture, (axes,) = figure(1, len(temperatures), size=(9, 2.4), sharey=True, squeeze=False)
+    for ax, temperature in zip(axes, temperatures, strict=True):
+        paint_softmax(ax, softmax, logits, temperature)
+        probability_axes(ax, len(logits))
+    axes[0].set_ylabel("probability")
+    return picture
+
+
+def plot_two_losses() -> Picture:
+    """Squared error and cross-entropy of a two-class prediction (y, 1 - y) with target (1, 0)."""
+    picture, ax = figure(size=(6, 3))
+    y = np.linspace(0.002, 1, 500)
+    ax.plot(y, -np.log(y), label=r"cross-entropy $-\ln y$")
+    ax.plot(y, (1 - y) ** 2, "--", label="squared error $(1-y)^2$")
+    ax.set(xlabel="probability $y$ given to the right class", ylabel="loss", ylim=(0, 5))
+    ax.legend()
+    ax.grid()
+    return picture
+
+
+def coin(heads: float) -> Array:
+    return np.array([heads, 1 - heads])
+
+
+def paint_cross_entropy(ax: Axes, p: float, q: float) -> None:
+    def cross_entropy(model: Array | float) -> Array:
+        return -p * np.log(model) - (1 - p) * np.log(1 - model)
+
+    models = np.linspace(0.002, 0.998, 300)
+    floor, total = cross_entropy(p), cross_entropy(q)
+    kl = max(total - floor, 0)  # rounding must not show as -0.000
+    ax.plot(models, cross_entropy(models), color=BLACK)
+    ax.axhline(floor, color=BLUE, linestyle=":", linewidth=1)
+    ax.bar([q, q], [floor, kl], 0.02, bottom=[0, floor], color=[BLUE, ORANGE])
+    ax.plot(p, floor, "o", color=BLUE)
+    ax.set_title(f"cross-entropy {total:.3f} = entropy {floor:.3f} (blue) + KL {kl:.3f} (orange)")
+
+
+def cross_entropy_explorer() -> Explorer:
+    """The cross-entropy of a model q of a coin p, split into entropy and KL divergence."""
+    picture, ax = figure(size=(7, 3.2))
+    ax.set(xlim=(0, 1), ylim=(0, 3), xlabel="the model's probability of heads, $q$", ylabel="nats")
+    ax.grid()
+    return Explorer(
+        on_backdrop(picture, paint_cross_entropy),
+        q=slider(_("model q"), 0.05, 0.95, 0.5, 0.01),
+        p=slider(_("true p"), 0.05, 0.95, 0.8, 0.01),
+    )
+
+
+def plot_likelihood(q: Array, likelihood: Array, mean_loss: Array) -> Picture:
+    """The two curves against q, each with its best point marked."""
+    picture, axes = figure(1, 2, size=(8.5, 2.8))
+    curves = [
+        (likelihood, likelihood.argmax(), "Likelihood: highest"),
+        (mean_loss, mean_loss.argmin(), "Mean negative log-likelihood: lowest"),
+    ]
+    for ax, (values, best, name) in zip(axes, curves, strict=True):
+        ax.plot(q, values)
+        ax.plot(q[best], values[best], "o", color=RED)
+        ax.set(title=f"{name} at {q[best]:.2f}", xlabel="$q$")
+        ax.grid()
+    return picture
+
+
+def plot_information(h_x: float, h_y: float, h_xy: float) -> Picture:
+    """The entropies of two variables as overlapping bars, to scale."""
+    picture, ax = figure(size=(8.5, 2.5))
+    shared, only_x = h_x + h_y - h_xy, h_xy - h_y
+    bars = [
+        (3, 0, h_xy, "H(X, Y)", "#dddddd"),
+        (2, 0, h_x, "H(X)", SKY),
+        (1, only_x, h_y, "H(Y)", ORANGE),
+        (0, 0, only_x, r"H(X \mid Y)", SKY),
+        (0, only_x, shared, "I(X; Y)", "#7fceb9"),
+        (0, h_x, h_xy - h_x, r"H(Y \mid X)", ORANGE),
+    ]
+    for row, start, length, name, colour in bars:
+        ax.barh(row, length, left=start, color=colour, edgecolor="white")
+        ax.text(start + length / 2, row, f"${name}$ = {length:.3f}", ha="center", va="center")
+    ax.set(yticks=[], xlabel="bits")
+    ax.spines["left"].set_visible(False)
+    return picture
+
+
+def plot_divergences(kl: Divergence, js: Divergence, p: float) -> Picture:
+    """Both KL divergences and the JS divergence between the coin p and every coin q."""
+    picture, ax = figure(size=(7, 3.2))
+    q = np.linspace(0.001, 0.999, 300)
+    curves = [
+        (r"$D_\mathrm{KL}(p \Vert q)$", partial(kl, coin(p)), BLUE, "-"),
+        (r"$D_\mathrm{KL}(q \Vert p)$", lambda other: kl(other, coin(p)), ORANGE, "--"),
+        (r"$D_\mathrm{JS}(p \Vert q)$", partial(js, coin(p)), GREEN, "-."),
+    ]
+    for label, divergence, colour, line in curves:
+        ax.plot(q, [divergence(coin(heads)) for heads in q], line, color=colour, label=label)
+    ax.axhline(np.log(2), color=GREY, linestyle=":", linewidth=1, label=r"$\ln 2$")
+    ax.set(xlabel=f"$q$, against a coin with $p$ = {p:g}", ylabel="nats", ylim=(0, 2))
+    ax.legend(loc="upper center")
+    return picture
+
+
+def plot_gaussian_fit(t: Array, means: list[float]) -> Picture:
+    """The density of each observation t (N,) under a Gaussian of variance 1 at each mean."""
+    picture, (axes,) = figure(1, len(means), size=(8.5, 2.6), sharey=True, squeeze=False)
+    grid = np.linspace(t.min() - 2.5, t.max() + 2.5, 300)
+
+    def density(gap: Array) -> Array:
+        return np.exp(-(gap**2) / 2) / np.sqrt(2 * np.pi)
+
+    for ax, mean in zip(axes, means, strict=True):
+        heights = density(t - mean)
+        ax.plot(grid, density(grid - mean))
+        ax.vlines(t, 0, heights, color=ORANGE)
+        ax.plot(t, heights, "o", color=ORANGE)
+        ax.set(title=f"$y$ = {mean:g}: likelihood {heights.prod():.5f}", xlabel="$t$")
+    axes[0].set(ylabel="density", ylim=(0, 0.43))
+    return picture
+
+
+def plot_pixel_information(bits: Array) -> Picture:
+    """One value for each pixel (784,) as a map."""
+    picture, ax = figure(size=(4.4, 3.3))
+    image = ax.imshow(bits.reshape(28, 28), cmap="Blues", vmin=0)
+    ax.set(xlabel="column", ylabel="row")
+    picture.colorbar(image, label="information about the label (bits)")
+    return picture
