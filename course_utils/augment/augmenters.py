@@ -73,10 +73,10 @@ class RandomErasing:
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         stack, rng = as_stack(images), as_rng(rng)
         n, height, width = stack.shape
-        chosen = rng.random(n) < self.probability
+        chosen = rng.random((n, 1)) < self.probability
         area = rng.uniform(*self.area, n) * height * width
         ratio = self.aspect ** rng.uniform(-1, 1, n)
-        rows = _random_span(np.sqrt(area * ratio), height, rng) & chosen[:, None]
+        rows = _random_span(np.sqrt(area * ratio), height, rng) & chosen
         columns = _random_span(np.sqrt(area / ratio), width, rng)
         erased = rows[:, :, None] & columns[:, None, :]
         return np.where(erased, stack.dtype.type(self.fill), stack).reshape(np.shape(images))

@@ -38,7 +38,7 @@ def mapped_points(matrix: Array, height: int, width: int, dtype: type = np.float
     rows = matrix.transpose(1, 0, 2)[:2].copy()
     rows[0, :, 2] += (width - 1) / 2
     rows[1, :, 2] += (height - 1) / 2
-    points = rows.reshape(-1, 3).astype(dtype) @ pixel_centres(height, width, dtype)
+    points: Array = rows.reshape(-1, 3).astype(dtype) @ pixel_centres(height, width, dtype)
     return points.reshape(2, -1, height, width)
 
 
