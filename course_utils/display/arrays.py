@@ -25,6 +25,7 @@ def digit_explorer(x: Array, t: Array) -> Explorer:
     """Leaf through the images x (N, 784) with their labels t (N,)."""
     picture, ax = figure(size=(2.4, 2.5))
     draw_digit(ax, np.zeros((28, 28)))
+    ax.axis("off")
     return Explorer(
         on_backdrop(picture, partial(paint_example, x=x, t=t)),
         index=slider(_("image"), 0, len(x) - 1, 0),
@@ -87,7 +88,9 @@ def plot_axis_sums(a: Array) -> Picture:
         draw_sign(ax, "↓", j + 1, rows + 0.5)
     left = columns + 3.5
     draw_table(ax, a, left, 0)
-    ax.text(left + columns / 2 + 1, -0.2, f"a.sum(axis=1): shape ({rows},)", ha="center")
+    ax.text(
+        left + columns / 2 + 1, -0.2, f"a.sum(axis=1): shape ({rows},)", ha="center", va="bottom"
+    )
     draw_table(ax, a.sum(axis=1, keepdims=True), left + columns + 1, 0, MARKED)
     for i in range(rows):
         draw_sign(ax, "→", left + columns + 0.5, i + 0.5)
@@ -110,23 +113,31 @@ def plot_broadcast(a: Array, b: Array) -> Picture:
     return picture
 
 
+def product_layout(a: Array, b: Array) -> tuple[float, float, float]:
+    """The left edges of the tables a, b and a @ b."""
+    return 0, a.shape[1] + 1.5, a.shape[1] + b.shape[1] + 3
+
+
 def paint_product(ax: Axes, a: Array, b: Array, row: int, column: int) -> None:
-    product = a @ b
-    in_row = np.arange(len(a))[:, None] == row
-    in_column = np.arange(b.shape[1]) == column
-    tables = [("A", a, in_row), ("B", b, in_column), ("C", product, in_row & in_column)]
-    left = 0.0
-    for (name, table, marked), sign in zip(tables, ("@", "=", ""), strict=True):
-        draw_table(ax, table, left, 0, np.where(marked, MARKED, PLAIN), f"{name} {table.shape}")
-        left += table.shape[1] + 1.5
-        draw_sign(ax, sign, left - 0.75, 1)
+    left_a, left_b, left_c = product_layout(a, b)
+    for corner, width, height in [
+        ((left_a, row), len(b), 1),
+        ((left_b + column, 0), 1, len(b)),
+        ((left_c + column, row), 1, 1),
+    ]:
+        ax.add_patch(Rectangle(corner, width, height, fc=(ORANGE, 0.3), ec=ORANGE, linewidth=3))
     terms = " + ".join(f"{u:g} × {v:g}" for u, v in zip(a[row], b[:, column], strict=True))
-    ax.set_title(f"C[{row}, {column}] = {terms} = {product[row, column]:g}")
+    ax.set_title(f"C[{row}, {column}] = {terms} = {a[row] @ b[:, column]:g}")
 
 
 def product_explorer(a: Array, b: Array) -> Explorer:
     """Which row of a (N, D) and column of b (D, M) make each element of a @ b."""
-    picture, ax = sheet(a.shape[1] + 2 * b.shape[1] + 3, max(len(a), len(b)) + 0.5)
+    lefts = product_layout(a, b)
+    picture, ax = sheet(lefts[2] + b.shape[1], max(len(a), len(b)) + 0.5)
+    for name, table, left in zip("ABC", (a, b, a @ b), lefts, strict=True):
+        draw_table(ax, table, left, 0, title=f"{name} {table.shape}")
+    draw_sign(ax, "@", lefts[1] - 0.75, 1)
+    draw_sign(ax, "=", lefts[2] - 0.75, 1)
     return Explorer(
         on_backdrop(picture, partial(paint_product, a=a.copy(), b=b.copy())),
         row=slider(_("row"), 0, len(a) - 1, 0),

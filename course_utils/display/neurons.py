@@ -35,7 +35,7 @@ def plot_layer(x: Array, W: Array, b: Array) -> Picture:
         for i, height in enumerate(heights):
             ax.text(place, height, f"${letter}_{i + 1}$", ha="center", va="center", fontsize=12)
     for height, value in zip(left, x, strict=True):
-        ax.text(-0.3, height, f"input {value:g}", ha="right", va="center")
+        ax.text(-0.3, height, f"value {value:g}", ha="right", va="center")
     for height, bias, value in zip(right, b, x @ W + b, strict=True):
         ax.text(3.3, height, f"bias {bias:g}, output {value:g}", va="center")
     ax.set(xlim=(-1.1, 4.9), ylim=(-1.05, 1.05))
@@ -55,10 +55,12 @@ def plot_templates(W: Array) -> Picture:
 
 def draw_points(ax: Axes, points: Array, t: Array) -> None:
     """Points (N, 2), each marked with its target 0 or 1."""
-    ax.scatter(*points.T, 330, np.where(t, ORANGE, BLUE), edgecolors=BLACK, zorder=3)
-    for point, label in zip(points, t, strict=True):
+    ax.scatter(
+        points[:, 0], points[:, 1], 330, np.where(t, ORANGE, BLUE), edgecolors=BLACK, zorder=3
+    )
+    for (across, up), label in zip(points, t, strict=True):
         colour = BLACK if label else "white"
-        ax.text(*point, str(label), color=colour, ha="center", va="center", zorder=4)
+        ax.text(across, up, str(label), color=colour, ha="center", va="center", zorder=4)
 
 
 def shade_sides(ax: Axes, score: Callable[[Array], Array], right: float = 1.5) -> None:
@@ -78,7 +80,7 @@ def paint_neuron(ax: Axes, w1: float, w2: float, b: float, gate: str) -> None:
     wrong = (score(CORNERS) > 0) != t
     shade_sides(ax, score)
     draw_points(ax, CORNERS, t)
-    ax.scatter(*CORNERS[wrong].T, 900, "none", edgecolors=RED, linewidths=2.5)
+    ax.scatter(CORNERS[wrong, 0], CORNERS[wrong, 1], 900, "none", edgecolors=RED, linewidths=2.5)
     ax.set_title(f"{gate}: {4 - wrong.sum()} of 4 right")
 
 
@@ -147,7 +149,7 @@ def hinge_explorer() -> Explorer:
     for ax in (parts, total):
         ax.set_xlim(x[0], x[-1])
     return Explorer(
-        on_backdrop(picture, partial(paint_hinges, x=x)), units=slider(_("hidden units"), 3, 30, 6)
+        on_backdrop(picture, partial(paint_hinges, x=x)), units=slider(_("hidden units"), 3, 30, 7)
     )
 
 

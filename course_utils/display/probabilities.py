@@ -73,7 +73,7 @@ def paint_cross_entropy(ax: Axes, p: float, q: float) -> None:
         return -p * np.log(model) - (1 - p) * np.log(1 - model)
 
     models = np.linspace(0.002, 0.998, 300)
-    floor, total = cross_entropy(p), cross_entropy(q)
+    floor, total = float(cross_entropy(p)), float(cross_entropy(q))
     kl = max(total - floor, 0)  # rounding must not show as -0.000
     ax.plot(models, cross_entropy(models), color=BLACK)
     ax.axhline(floor, color=BLUE, linestyle=":", linewidth=1)
@@ -133,7 +133,7 @@ def plot_divergences(kl: Divergence, js: Divergence, p: float) -> Picture:
     """Both KL divergences and the JS divergence between the coin p and every coin q."""
     picture, ax = figure(size=(7, 3.2))
     q = np.linspace(0.001, 0.999, 300)
-    curves = [
+    curves: list[tuple[str, Callable[[Array], float], str, str]] = [
         (r"$D_\mathrm{KL}(p \Vert q)$", partial(kl, coin(p)), BLUE, "-"),
         (r"$D_\mathrm{KL}(q \Vert p)$", lambda other: kl(other, coin(p)), ORANGE, "--"),
         (r"$D_\mathrm{JS}(p \Vert q)$", partial(js, coin(p)), GREEN, "-."),

@@ -31,7 +31,9 @@ def test_explorers():
 def test_a_product_marks_its_row_its_column_and_their_result():
     _, ax = arrays.sheet(14, 3)
     arrays.paint_product(ax, A, B, row=1, column=2)
-    assert marked_numbers(ax) == [4, 5, 6, 2, 6, 10, 98]
+    frames = [patch.get_bbox().bounds for patch in ax.patches]
+    _, left_b, left_c = arrays.product_layout(A, B)
+    assert frames == [(0, 1, 3, 1), (left_b + 2, 0, 1, 3), (left_c + 2, 1, 1, 1)]
     assert ax.get_title() == "C[1, 2] = 4 × 2 + 5 × 6 + 6 × 10 = 98"
 
 

@@ -64,15 +64,21 @@ EXERCISES = [
     ),
     Exercise(
         "my_ink",
-        tables,
-        lambda x: x.sum(axis=1),
+        image_stacks,
+        lambda x: x.sum(axis=(1, 2)),
         [
             Mistake(
                 lambda x: x.sum(axis=0),
-                N_("axis=0 removes the axis of the images. Remove the axis of the pixels."),
+                N_("axis=0 removes the axis of the images. Remove the other two."),
+            ),
+            Mistake(
+                lambda x: x.sum(axis=1),
+                N_("That removes only one axis. Each image has both rows and columns."),
             ),
             Mistake(np.sum, N_("Without an axis, sum adds up the whole array.")),
-            Mistake(lambda x: x.mean(axis=1), N_("That is the mean. The task asks for the sum.")),
+            Mistake(
+                lambda x: x.mean(axis=(1, 2)), N_("That is the mean. The task asks for the sum.")
+            ),
         ],
     ),
     Exercise(

@@ -59,7 +59,7 @@ def kl_divergence(p: Array, q: Array) -> float:
 
 
 def entropy(p: Array) -> float:
-    return -kl_divergence(p, np.ones_like(p))
+    return float(np.sum(p[p > 0] * np.log(1 / p[p > 0])))
 
 
 def labelled_logits(rng: np.random.Generator) -> Cases:
@@ -75,7 +75,8 @@ def picked(table: Array, t: Array) -> Array:
 
 def networks(rng: np.random.Generator) -> Cases:
     for n, inputs, hidden, outputs in [(2, 2, 3, 2), (5, 4, 6, 3)]:
-        shapes = {"W1": (inputs, hidden), "b1": hidden, "W2": (hidden, outputs), "b2": outputs}
+        shapes = {"W1": (inputs, hidden), "b1": (hidden,)}
+        shapes |= {"W2": (hidden, outputs), "b2": (outputs,)}
         params = {name: rng.normal(size=shape).round(1) for name, shape in shapes.items()}
         yield params, rng.normal(size=(n, inputs)).round(1)
 
