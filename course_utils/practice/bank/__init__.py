@@ -1,0 +1,4 @@
+"""The question bank: TOML files, and the questions that are drawn from them."""
+
+from .drawing import Choice, Question, draw
+from .files import Template, load_bank

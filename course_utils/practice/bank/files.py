@@ -1,0 +1,83 @@
+"""Reading question files."""
+
+import json
+import tomllib
+from dataclasses import dataclass, field
+from functools import cache
+from pathlib import Path
+from typing import Any, TypeAlias
+
+from jsonschema import Draft202012Validator
+from jsonschema.exceptions import best_match
+
+QUESTIONS = Path(__file__).with_name("questions")
+MOST_BYTES = 1_000_000
+Text: TypeAlias = str | dict[str, str]  # the same in every language, or one for each
+
+
+@dataclass(frozen=True)
+class Template:
+    """A question as its file gives it: in every language, with its numbers still to be drawn."""
+
+    id: str
+    item: str  # of the syllabus
+    kind: str
+    theme: str  # a mock exam asks questions of one theme together
+    section: str  # a chapter's number, then the English heading of the section that teaches it
+    text: Text
+    explanation: Text
+    right: dict[str, Any]
+    wrong: list[dict[str, Any]]
+    code: str = ""  # a listing with the blank ____
+    test: str = ""  # assertions that only the right filling of the blank passes
+    draw: dict[str, list[Any]] = field(default_factory=dict)
+    let: dict[str, str] = field(default_factory=dict)
+    require: str = "True"
+    decimals: int = 3
+
+    @property
+    def chapter(self) -> int:
+        return int(self.section[:2])
+
+
+def load_bank(*folders: Path) -> dict[str, Template]:
+    """The course's questions and those in any further folders, by id."""
+    bank = dict(bundled())
+    for folder in folders:
+        add_folder(folder, bank)
+    return bank
+
+
+@cache
+def bundled() -> dict[str, Template]:
+    bank: dict[str, Template] = {}
+    add_folder(QUESTIONS, bank)
+    return bank
+
+
+def add_folder(folder: Path, bank: dict[str, Template]) -> None:
+    for path in sorted(folder.glob("[!.]*.toml")):
+        for template in read_questions(path):
+            if bank.setdefault(template.id, template) is not template:
+                raise ValueError(f"{path}: another question already has the id {template.id!r}.")
+
+
+def read_questions(path: Path) -> list[Template]:
+    if path.stat().st_size > MOST_BYTES:
+        raise ValueError(f"{path} is over the limit of {MOST_BYTES:,} bytes: split it.")
+    try:
+        entries = tomllib.loads(path.read_text(encoding="utf-8-sig")).get("question")
+    except ValueError as error:
+        raise ValueError(f"{path} is not TOML saved as UTF-8: {error}") from None
+    if not isinstance(entries, list):
+        raise ValueError(f"{path} holds no [[question]] table.")
+    for number, entry in enumerate(entries, 1):
+        if fault := best_match(validator().iter_errors(entry)):
+            raise ValueError(f"{path}, question {number}, at {fault.json_path}: {fault.message}")
+    return [Template(**entry) for entry in entries]
+
+
+@cache
+def validator() -> Draft202012Validator:
+    schema = Path(__file__).with_name("schema.json").read_text(encoding="utf-8")
+    return Draft202012Validator(json.loads(schema))
