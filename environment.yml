@@ -16,8 +16,10 @@ dependencies:
   - pillow>=10.4
   - anywidget>=0.9.13
   - platformdirs>=4.2
+  - jsonschema>=4.18
   - nbval>=0.11
   - pip
   - pip:
       - fsrs>=6.0
+      - simpleeval>=1.0
       - -e .

@@ -3,6 +3,7 @@
 python start.py [FOLDER] [OPTIONS]   open the chapters in JupyterLab (options: lab --help)
 python start.py COMMAND [OPTIONS]    run any dl-course command
 python start.py test [OPTIONS]       lint, check types, run the tests and the notebooks
+python start.py install              only install, with the test tools
 """
 
 import hashlib
@@ -141,9 +142,11 @@ def main(arguments: list[str]) -> int:
     if arguments[:1] in (["-h"], ["--help"]):
         say(__doc__)
         return 0
-    testing = arguments[:1] == ["test"]
+    testing, only_install = arguments[:1] == ["test"], arguments == ["install"]
     try:
-        install_alone(with_tests=testing)
+        install_alone(with_tests=testing or only_install)
+        if only_install:
+            return 0
         return run_checks(arguments[1:]) if testing else run_course(arguments)
     except KeyboardInterrupt:
         say("\nStopped. The next start finishes anything that was left undone.")
