@@ -1,0 +1,28 @@
+"""Measure the course. Close other programs first: a busy core spoils every figure.
+
+peers     epochs against PyTorch, scikit-learn and JAX, and the start-up time (the default)
+sweep     every layer, optimizer and augmenter; batch sizes; ten times the data; memory
+chapters  the run time of each chapter and the redraw time of each slider
+recipes   train every seed of every recipe, and store the accuracies in the package
+"""
+
+import argparse
+import importlib
+import os
+
+PARTS = ("peers", "sweep", "chapters", "recipes")
+
+parser = argparse.ArgumentParser(
+    "python -m benchmarks", description=__doc__, formatter_class=argparse.RawTextHelpFormatter
+)
+parser.add_argument("part", nargs="?", choices=PARTS, default="peers")
+parser.add_argument("only", nargs="*", help="run only the rows whose names hold one of these texts")
+args = parser.parse_args()
+
+# These would hold OpenBLAS to a slower kernel. It reads them when NumPy is first imported.
+for variable in ("OPENBLAS_CORETYPE", "OPENBLAS_L2_SIZE"):
+    os.environ.pop(variable, None)
+
+print(importlib.import_module("benchmarks.report").machine(), flush=True)
+part = importlib.import_module(f"benchmarks.{args.part}")
+part.main(lambda name: not args.only or any(text in name for text in args.only))

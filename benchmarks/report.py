@@ -1,0 +1,35 @@
+"""Timing, and tables in Markdown."""
+
+import os
+import platform
+import time
+from collections.abc import Callable, Iterable
+from typing import TypeAlias
+
+import numpy as np
+from threadpoolctl import threadpool_info
+
+Wanted: TypeAlias = Callable[[str], bool]
+
+
+def seconds(job: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    job()
+    return time.perf_counter() - start
+
+
+def table(title: str, columns: list[str], rows: Iterable[list[str]]) -> None:
+    """Print each row as soon as it is measured."""
+    print(f"\n{title}\n\n| {' | '.join(columns)} |\n{'|---' * len(columns)}|", flush=True)
+    for row in rows:
+        print(f"| {' | '.join(row)} |", flush=True)
+
+
+def machine() -> str:
+    libraries = [
+        f"{info['internal_api']} {info.get('architecture', '')} on {info['num_threads']} threads"
+        for info in threadpool_info()
+    ]
+    system = f"{platform.system()} {platform.machine()}, {os.cpu_count()} cores"
+    versions = f"Python {platform.python_version()}, NumPy {np.__version__}"
+    return "; ".join([system, versions, *libraries])

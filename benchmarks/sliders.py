@@ -1,0 +1,40 @@
+"""Run by `chapters.py` as a chapter's last cell: times every control that the chapter made."""
+
+import gc
+import json
+import time
+from statistics import median
+from typing import Any
+
+import numpy as np
+
+from course_utils.display.explorer import Explorer
+from course_utils.display.figures import to_png
+
+
+def settings(control: Any) -> list[Any]:
+    if hasattr(control, "options"):
+        return [value for _, value in control.options]
+    if not hasattr(control, "min"):
+        return [control.value]
+    steps = np.round(np.linspace(0, (control.max - control.min) / control.step, 3))
+    places = (control.min + control.step * steps).clip(max=control.max)
+    values = control.base**places if hasattr(control, "base") else places
+    return [type(control.value)(value) for value in values]
+
+
+def redraw_seconds(explorer: Explorer, name: str) -> float:
+    """The median over the control's range, from its new value to the finished PNG."""
+    laps = []
+    for value in settings(explorer.controls[name]):
+        start = time.perf_counter()
+        to_png(explorer.draw(**explorer.values() | {name: value}))
+        laps.append(time.perf_counter() - start)
+    return median(laps)
+
+
+if __name__ == "__main__":
+    began = time.perf_counter()
+    explorers = [thing for thing in gc.get_objects() if issubclass(type(thing), Explorer)]
+    redraws = [(name, redraw_seconds(each, name)) for each in explorers for name in each.controls]
+    print(json.dumps({"redraws": redraws, "seconds": time.perf_counter() - began}))

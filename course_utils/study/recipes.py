@@ -1,0 +1,196 @@
+"""The recipes behind `dl-course train`, as data, and the one function that cooks them.
+
+Each ingredient is a field, so `dataclasses.replace(QUICK, distortion=None)` leaves one out.
+"""
+
+import itertools
+import math
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from course_utils import nn
+from course_utils.augment import RandomAffine
+from course_utils.data import Dataset
+from course_utils.nn.checks import require_count
+from course_utils.nn.patches import output_size
+from course_utils.nn.types import Array, Rng
+from course_utils.study.recipes_projection import Projection
+from course_utils.training import History, fit
+from course_utils.training.batches import Augmenter, batch_starts
+
+MNIST_SIDE = 28  # the size for which a recipe's pixel distances are given
+WARM_UP = 0.05  # the share of the updates over which the learning rate climbs
+EASING = 0.3  # the share of the updates, at the end, over which the distortion weakens
+PROJECTION_SAMPLE = 4000
+FEWEST_BATCHES = 10  # in an epoch: a small data set gets smaller batches, or it would barely train
+
+
+@dataclass(frozen=True)
+class Block:
+    """Convolution, 2×2 max pooling if `pool`, batch normalisation and ReLU."""
+
+    channels: int
+    kernel: int
+    pool: bool = True
+
+
+@dataclass(frozen=True)
+class Recipe:
+    """A ReLU network with He initialisation, trained by AdamW."""
+
+    name: str
+    hidden: tuple[int, ...]
+    epochs: int
+    batch_size: int
+    lr: float
+    distortion: RandomAffine | None
+    blocks: tuple[Block, ...] = ()  # convolutions before the hidden layers
+    components: int | None = None  # train on this many principal components instead of pixels
+    batch_norm: bool = True
+    weight_decay: float = 0.2
+    label_smoothing: float = 0.1
+    scheduled: bool = True  # warm up, then decay linearly to 0
+    final_strength: float = 0.5  # what remains of the distortion at the last update
+
+    def __post_init__(self) -> None:
+        require_count(self.epochs, "epochs")
+        require_count(self.batch_size, "batch_size")
+        if self.components is not None:
+            require_count(self.components, "components")
+            if self.blocks:
+                raise ValueError("Convolutions need pixels: give blocks or components, not both.")
+
+
+MILD = RandomAffine(distance=1, factor=0.1, angle=10, shear=0.1, elastic=0.8)
+STRONG = RandomAffine(distance=1.2, factor=0.12, angle=12, shear=0.1, elastic=1.1)
+QUICK = Recipe(
+    "quick", hidden=(768, 256), components=64, epochs=16, batch_size=400, lr=0.006, distortion=MILD
+)
+MLP = Recipe(
+    "mlp", hidden=(1024, 512), components=80, epochs=50, batch_size=500, lr=0.005, distortion=STRONG
+)
+CNN = Recipe(
+    "cnn",
+    blocks=(Block(16, 5), Block(32, 3, pool=False), Block(64, 3)),
+    hidden=(128,),
+    epochs=6,
+    batch_size=100,
+    lr=0.005,
+    weight_decay=0.1,
+    distortion=MILD,
+)
+RECIPES = {recipe.name: recipe for recipe in (QUICK, MLP, CNN)}
+
+
+def train_recipe(
+    recipe: Recipe,
+    train: Dataset,
+    validation: Dataset | None = None,
+    *,
+    seed: int = 0,
+    image_shape: tuple[int, int] | None = None,
+    progress: bool = True,
+) -> tuple[nn.Sequential, History]:
+    """Train from scratch on flat rows (N, H * W) with labels from 0. The network takes such rows.
+
+    `image_shape` is (H, W); without it the images are square.
+    """
+    shape = require_shape(train, image_shape)
+    rng = np.random.default_rng(require_count(seed, "seed", 0))
+    batch_size = min(recipe.batch_size, max(10, len(train) // FEWEST_BATCHES))
+    updates = recipe.epochs * len(batch_starts(len(train), batch_size))
+    warm_up = max(1, round(WARM_UP * updates))
+    schedule = nn.warm_up(warm_up, then=nn.linear_decay(max(1, updates - warm_up)))
+    net = build_network(recipe, train, shape, rng)
+    history = fit(
+        net,
+        train,
+        validation,
+        optimizer=nn.AdamW(recipe.lr, beta2=0.99, weight_decay=recipe.weight_decay),
+        epochs=recipe.epochs,
+        batch_size=batch_size,
+        augment=easing_distortion(recipe, shape, updates),
+        schedule=schedule if recipe.scheduled else None,
+        rng=rng,
+        progress=progress,
+    )
+    first, *rest = net.layers
+    if isinstance(first, Projection):
+        net = nn.Sequential([first.merged_with(rest[0]), *rest[1:]], net.loss_layer)
+    return net, history
+
+
+def require_shape(train: Dataset, image_shape: tuple[int, int] | None) -> tuple[int, int]:
+    side = math.isqrt(train.x.shape[1])
+    height, width = image_shape or (side, side)
+    if train.x.shape[1:] != (height * width,):
+        raise ValueError(
+            f"x has shape {train.x.shape}, which is not flat rows of {height} × {width} pixels. "
+            "For images that are not square, pass image_shape=(H, W)."
+        )
+    if train.t.ndim != 1 or train.t.min() == train.t.max():
+        raise ValueError("A recipe needs one label for each image, and at least two classes.")
+    return height, width
+
+
+def build_network(
+    recipe: Recipe, train: Dataset, shape: tuple[int, int], rng: Rng
+) -> nn.Sequential:
+    front: list[Any] = []
+    width = math.prod(shape)
+    if recipe.blocks:
+        front, width = convolution_layers(recipe, shape, rng)
+    elif recipe.components:
+        sample = train.x[rng.permutation(len(train))[:PROJECTION_SAMPLE]]
+        sample = distort(sample, recipe.distortion, shape, rng) if recipe.distortion else sample
+        front = [Projection(sample, recipe.components, rng)]
+        width = len(front[0].offset)
+    sizes = [width, *recipe.hidden, int(train.t.max()) + 1]
+    back = nn.mlp(sizes, batch_norm=recipe.batch_norm, rng=rng).layers
+    return nn.Sequential([*front, *back], nn.SoftmaxCrossEntropy(recipe.label_smoothing))
+
+
+def convolution_layers(recipe: Recipe, shape: tuple[int, ...], rng: Rng) -> tuple[list[Any], int]:
+    """The layers from flat rows to flat features, and the number of those features."""
+    layers: list[Any] = [nn.Reshape((1, *shape))]
+    channels = 1
+    for block in recipe.blocks:
+        # Padding costs time, so only maps that would otherwise shrink to nothing get it.
+        padding = block.kernel // 2 if min(shape) < 2 * block.kernel else 0
+        layers += [nn.Convolution(channels, block.channels, block.kernel, padding=padding, rng=rng)]
+        channels = block.channels
+        shape = tuple(output_size(side, block.kernel, padding=padding) for side in shape)
+        if block.pool and min(shape) >= 2:
+            layers.append(nn.MaxPooling(2))  # first, so that the next two see a quarter as much
+            shape = tuple(side // 2 for side in shape)
+        if recipe.batch_norm:
+            layers.append(nn.BatchNorm(channels))
+        layers.append(nn.ReLU())
+    return [*layers, nn.Reshape()], channels * math.prod(shape)
+
+
+def easing_distortion(recipe: Recipe, shape: tuple[int, int], updates: int) -> Augmenter | None:
+    """The augmenter of one run. It eases off so that training ends on images like the real ones."""
+    distortion, done = recipe.distortion, itertools.count()
+    if distortion is None:
+        return None
+
+    def augment(x: Array, rng: Rng) -> Array:
+        strength = np.interp(next(done) / updates, [1 - EASING, 1], [1, recipe.final_strength])
+        return distort(x, distortion.scaled(float(strength)), shape, rng)
+
+    return augment
+
+
+def distort(x: Array, distortion: RandomAffine, shape: tuple[int, int], rng: Rng) -> Array:
+    """Distort flat rows, with the pixel distances in proportion to the size of the image."""
+    zoom = min(shape) / MNIST_SIDE
+    resized = replace(
+        distortion,
+        distance=distortion.distance * zoom,
+        elastic=distortion.elastic * zoom,
+        smoothness=max(1, distortion.smoothness * zoom),
+    )
+    return resized(x.reshape(-1, *shape), rng).reshape(x.shape)
