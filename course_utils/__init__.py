@@ -1,7 +1,7 @@
 """The package behind the course. Figures are in `display` and exercises in `practice`."""
 
 from . import augment, nn
-from .data import Dataset, MinMaxScaler, ZScoreScaler, load_mnist
+from .data import Dataset, MinMaxScaler, ZScoreScaler, load_digit, load_mnist
 from .training import (
     CheckpointError,
     DivergenceError,
