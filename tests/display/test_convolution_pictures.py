@@ -1,0 +1,58 @@
+import numpy as np
+import pytest
+
+from course_utils.display import cnn_structure, figure, kernels, patches
+from tests.explorers import assert_explorer_works
+
+IMAGE = np.arange(25).reshape(5, 5) % 3
+KERNEL = np.array([[1, 0, 2], [0, -1, 0], [0, 1, 0]])
+
+
+def numbers_on(picture):
+    texts = [text.get_text() for text in picture.axes[0].texts]
+    return [float(text) for text in texts if text.lstrip("-").isdigit()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize(
+    "make",
+    [
+        lambda: kernels.sliding_explorer(IMAGE, KERNEL),
+        lambda: kernels.stride_explorer(IMAGE, KERNEL),
+        lambda: kernels.edge_explorer(np.pad(np.eye(14), 7)),
+        cnn_structure.receptive_field_explorer,
+    ],
+    ids=["sliding", "stride", "edges", "receptive field"],
+)
+def test_explorer(make):
+    assert_explorer_works(make())
+
+
+def test_the_drawn_feature_map_is_the_sum_over_each_patch():
+    padded = np.pad(IMAGE, 1)
+    sums = [[(padded[i : i + 3, j : j + 3] * KERNEL).sum() for j in (0, 2, 4)] for i in (0, 2, 4)]
+    assert np.array_equal(kernels.feature_map(IMAGE, KERNEL, stride=2, padding=1), sums)
+
+
+def test_a_quarter_turn_finds_ink_below():
+    assert np.allclose(kernels.edge_kernel(90), [[-1] * 3, [0] * 3, [1] * 3])
+
+
+@pytest.mark.parametrize(
+    ("layers", "kernel", "stride", "width"), [(3, 3, 1, 7), (3, 3, 2, 15), (4, 5, 2, 61)]
+)
+def test_the_traced_receptive_field_agrees_with_the_formula(layers, kernel, stride, width):
+    _, ax = figure()
+    cnn_structure.paint_receptive_field(ax, layers, kernel, stride)
+    assert f"sees {width} pixels" in ax.get_title()
+
+
+def test_the_channel_picture_ends_with_the_summed_map():
+    x = np.arange(18).reshape(2, 3, 3)
+    picture = patches.plot_channels(x, np.ones((2, 2, 2)), b=1)
+    assert numbers_on(picture)[-4:] == [53, 61, 77, 85]
+
+
+def test_groups_divide_the_number_of_kernels():
+    picture = cnn_structure.plot_groups(6, {"a": 1, "b": 3})
+    assert [ax.get_title() for ax in picture.axes] == ["a: 36 kernels", "b: 12 kernels"]
