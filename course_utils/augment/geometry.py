@@ -64,6 +64,21 @@ def warp(
     if fields is not None and len(matrices) == 1:
         matrices = matrices.repeat(len(fields), axis=0)
 
+    if method != "bilinear" and len(matrices) == 1 < n:
+        # Whole pixels move, alike in every image: warp their numbers once and copy by those.
+        numbers = np.arange(height * width, dtype=float).reshape(1, height, width)
+        source = _resampled(numbers, matrices, fields, method, -1).ravel().astype(np.intp)
+        out = stack.reshape(n, -1).take(source, axis=1, mode="wrap")
+        out[:, source < 0] = fill
+    else:
+        out = _resampled(stack, matrices, fields, method, fill)
+    return out.reshape(np.shape(images))
+
+
+def _resampled(
+    stack: Array, matrices: Array, fields: Array | None, method: str, fill: float
+) -> Array:
+    n, height, width = stack.shape
     forward = method == "scatter"
     if not forward:
         matrices = inverse_matrix(matrices)
@@ -78,7 +93,7 @@ def warp(
             move = np.add if forward else np.subtract
             move(points, _part(fields, block).swapaxes(0, 1), out=points)
         out[block] = SAMPLERS[method](stack[block], points[0], points[1], fill)
-    return out.reshape(np.shape(images))
+    return out
 
 
 def _one_or_each(name: str, values: ArrayLike, shape: tuple[int, ...], n: int) -> Array:
