@@ -123,7 +123,8 @@ def paint_descent(
     draw_path(ax, path)
     heights.plot(values, ".-", color=BLUE, linewidth=1.2)
     ax.set_title(f"learning rate {lr:.3f}")
-    rising = ", and rising: the rate is too large" if values[-1] > values[-2] else ""
+    # The margin keeps rounding noise from deciding the borderline case.
+    rising = ", and rising: the rate is too large" if values[-1] > 1.001 * values[-2] else ""
     heights.set_title(f"f = {values[-1]:.3g}{rising}")
 
 
