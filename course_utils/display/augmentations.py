@@ -18,12 +18,12 @@ def show_rows(rows: Mapping[str, Array]) -> Picture:
     """One named row of digits (N, 784) for each entry."""
     tiles = np.array([images.reshape(-1, 28, 28) for images in rows.values()])
     framed = np.pad(tiles, [(0, 0), (0, 0), (1, 1), (1, 1)], constant_values=0.15)
-    picture, ax = figure(size=(8.5, 0.66 * len(rows) + 0.1))
+    picture, ax = figure(size=(8.5, 0.62 * len(rows) + 0.1))
     ax.imshow(
         np.block([list(row) for row in framed]), "gray_r", vmin=0, vmax=1, interpolation="nearest"
     )
     ax.set_yticks(np.arange(len(rows)) * 30 + 14.5, list(rows))
-    ax.set_xticks([])
+    ax.set(xticks=[], anchor="E")  # what width is spare goes to the names
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     return picture

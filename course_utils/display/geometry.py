@@ -37,7 +37,7 @@ def plot_push_and_pull(factor: float, side: int = 6) -> Picture:
     picture, (push, pull) = figure(1, 2, size=(7.6, 3.9))
     matrix = augment.scale_matrix(factor, factor)[None]
     reached = augment.warp(np.ones((1, side, side)), matrix, method="scatter")[0]
-    push.imshow(reached, cmap="Oranges_r", vmin=-2, vmax=1)
+    push.imshow(np.ma.masked_equal(reached, 1), cmap="Oranges_r", vmin=-2, vmax=1)
     push.scatter(*mapped_points(matrix, side, side), color=BLUE, s=30)
     pull.scatter(*mapped_points(augment.inverse_matrix(matrix), side, side), color=BLUE, s=30)
     push.set_title("push: source centres on the output grid")

@@ -36,14 +36,14 @@ def example_photo(digit: Array) -> bytes:
     return file.getvalue()
 
 
-def show_pictures(pictures: Mapping[str, Array], light: tuple[str, ...] = ()) -> Picture:
-    """Named (H, W) pictures in a row. 1 is black ink, except in those named in `light`: white."""
+def show_pictures(pictures: Mapping[str, Array]) -> Picture:
+    """Named (H, W) pictures in a row. 1 is black."""
     widths = [image.shape[1] / image.shape[0] for image in pictures.values()]
     height = min(2.3, 8.6 / sum(widths))
     size = (height * sum(widths) + 0.3, height + 0.4)
     picture, (axes,) = figure(1, len(pictures), size=size, squeeze=False, width_ratios=widths)
     for ax, (name, image) in zip(axes, pictures.items(), strict=True):
-        ax.imshow(image, "gray" if name in light else "gray_r", vmin=0, vmax=1)
+        ax.imshow(image, "gray_r", vmin=0, vmax=1)
         ax.set(title=name, xticks=[], yticks=[])
         ax.spines[:].set(visible=True, color="#bbbbbb")
     return picture
