@@ -21,5 +21,7 @@ dependencies:
   - pip
   - pip:
       - fsrs>=6.0
+      - pygments>=2.17
+      - latex2mathml>=3.77
       - simpleeval>=1.0
       - -e .
