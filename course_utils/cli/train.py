@@ -10,7 +10,7 @@ import time
 from pathlib import Path
 
 from course_utils.data.idx import read_idx
-from course_utils.data.mnist import _find_files, load_mnist
+from course_utils.data.mnist import find_files, load_mnist
 from course_utils.study.recipes import RECIPES, train_recipe
 from course_utils.study.result import require_writable
 from course_utils.training import evaluate, save
@@ -69,5 +69,5 @@ def unused_name(stem: str) -> Path:
 
 def image_shape(folder: Path) -> tuple[int, int]:
     """(H, W), which the flat rows of `load_mnist` no longer tell."""
-    _, height, width = read_idx(_find_files(folder.expanduser())["test", "images"], ndim=3).shape
+    _, height, width = read_idx(find_files(folder.expanduser())["test", "images"], ndim=3).shape
     return height, width

@@ -14,8 +14,9 @@ class Dataset:
     """Inputs x (N, ...) and targets t (N, ...). `data[rows]` is the Dataset of those rows."""
 
     def __init__(self, x: ArrayLike, t: ArrayLike) -> None:
-        self.x: Array = np.asarray(x)
-        self.t: Array = np.asarray(t)
+        # Row by row in memory: in any other order, picking a batch copies the whole array.
+        self.x: Array = np.asarray(x, order="C")
+        self.t: Array = np.asarray(t, order="C")
         for name, array in (("x", self.x), ("t", self.t)):
             if array.dtype.kind not in "fiub" or array.ndim == 0:
                 raise TypeError(

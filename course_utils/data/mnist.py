@@ -29,7 +29,7 @@ def load_mnist(folder: str | Path | None = None) -> tuple[Dataset, Dataset]:
     Without `folder` this is MNIST: 60,000 and 10,000 digits of 28 x 28 pixels. A folder holds
     four IDX files named like MNIST's, gzipped or not, directly or in torchvision's `raw/`.
     """
-    files = _find_files(BUNDLED if folder is None else Path(folder).expanduser())
+    files = find_files(BUNDLED if folder is None else Path(folder).expanduser())
     with ThreadPoolExecutor(2) as pool:  # zlib and NumPy release the GIL
         reading = pool.submit(_read_part, files["train", "images"], files["train", "labels"])
         test_images, test_labels = _read_part(files["test", "images"], files["test", "labels"])
@@ -64,7 +64,7 @@ def _to_rows(images: Array, pool: ThreadPoolExecutor) -> Array:
     return x
 
 
-def _find_files(folder: Path) -> dict[tuple[str, str], Path]:
+def find_files(folder: Path) -> dict[tuple[str, str], Path]:
     """Return the four files of the one data set in `folder`, keyed like STANDARD_NAMES."""
     if folder.is_file():
         raise NotADirectoryError(f"{folder} is a file. Give the folder with the four IDX files.")

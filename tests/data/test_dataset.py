@@ -20,6 +20,11 @@ def test_k_fold_holds_each_example_out_once():
     assert all(sorted([*rest.t, *part.t]) == list(range(11)) for rest, part in folds)
 
 
+def test_rows_are_contiguous_and_not_copied_without_need():
+    assert Dataset(np.ones((2, 3)).T, [0, 1, 2]).x.flags.c_contiguous
+    assert Dataset(DATA.x, DATA.t).x is DATA.x
+
+
 def test_indexing_and_unpacking():
     x, t = DATA[4]
     assert (x.tolist(), t.tolist()) == ([[8]], [4])
