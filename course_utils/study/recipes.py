@@ -69,13 +69,13 @@ QUICK = Recipe(
     "quick", hidden=(768, 256), components=64, epochs=16, batch_size=400, lr=0.006, distortion=MILD
 )
 MLP = Recipe(
-    "mlp", hidden=(1024, 512), components=80, epochs=50, batch_size=500, lr=0.005, distortion=STRONG
+    "mlp", hidden=(1024, 512), components=80, epochs=75, batch_size=500, lr=0.005, distortion=STRONG
 )
 CNN = Recipe(
     "cnn",
     blocks=(Block(16, 5), Block(32, 3, pool=False), Block(64, 3)),
     hidden=(128,),
-    epochs=6,
+    epochs=10,
     batch_size=100,
     lr=0.005,
     weight_decay=0.1,
