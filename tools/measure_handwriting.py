@@ -33,16 +33,17 @@ def main() -> None:
     digits = load_mnist()[1].split(parser.parse_args().count)[1]
     networks = demo_networks(progress=False)
 
-    def print_row(kind: str, found: Dataset, milliseconds: str) -> None:
-        right = [net.accuracy(*found) * len(found) / len(digits) for net in networks.values()]
-        cells = [kind, *(f"{share:.0%}" for share in right), milliseconds]
+    def print_row(kind: str, found: Dataset, count: int, milliseconds: str) -> None:
+        right = [net.accuracy(*found) * len(found) / count for net in networks.values()]
+        cells = [kind, str(count), *(f"{share:.0%}" for share in right), milliseconds]
         print(f"| {' | '.join(cells)} |", flush=True)
 
-    print(f"| Picture | {' | '.join(networks)} | ms |\n|---|---|---|---|")
-    print_row("the rows of MNIST themselves", digits, "")
+    print(f"| Picture | digits | {' | '.join(networks)} | ms |\n|---|---|---|---|---|")
+    print_row("the rows of MNIST themselves", digits, len(digits), "")
     for kind, render in KINDS.items():
-        found, seconds = read_back(render, digits)
-        print_row(kind, found, f"{1000 * seconds:.0f}")
+        count = max(1, len(digits) // 5) if "megapixels" in kind else len(digits)  # slow to render
+        found, seconds = read_back(render, digits[:count])
+        print_row(kind, found, count, f"{1000 * seconds:.0f}")
 
 
 if __name__ == "__main__":

@@ -162,7 +162,7 @@ def two_strokes(digit, rng):
     return encode(as_image(1 - np.pad(ink, 40)))
 
 
-KINDS = {
+KINDS: dict = {
     "photo, uneven light": photo,
     "photo, shadow": partial(photo, shadow=True),
     "photo, EXIF rotation": partial(photo, turned=True),

@@ -18,7 +18,7 @@ LUMA = np.array([0.299, 0.587, 0.114])
 
 def colour_cases(rng: Rng) -> Cases:
     yield (np.array([[[255, 0, 0, 255], [0, 0, 0, 0], [0, 0, 0, 51]]], np.uint8),)
-    yield (rng.integers(0, 256, (5, 7, 4)).astype(np.uint8),)
+    yield (rng.uniform(0, 256, (5, 7, 4)).astype(np.uint8),)
 
 
 def ink_level(rgba: Array) -> Array:
