@@ -3,6 +3,7 @@
 import gettext
 from pathlib import Path
 
+LANGUAGES = ("en", "ja")
 LOCALE = Path(__file__).with_name("locale")
 
 _language = "en"
@@ -11,7 +12,7 @@ _translation = gettext.NullTranslations()
 
 def set_language(language: str) -> None:
     global _language, _translation
-    if language != "en" and not gettext.find("course", LOCALE, [language]):
+    if language not in LANGUAGES:
         raise ValueError(f"The course has no edition in the language {language!r}.")
     _translation = gettext.translation("course", LOCALE, [language], fallback=True)
     _language = language

@@ -1,3 +1,4 @@
-"""Exercises that check themselves."""
+"""Exercises that check themselves, and practice for the exam."""
 
 from .checker import check
+from .notebook import mock_exam, practise, progress, quiz, review

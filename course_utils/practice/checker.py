@@ -8,6 +8,7 @@ from typing import Any
 from ..language import _
 from . import exercises
 from .exercise import Exercise
+from .store import Store, StoreError
 
 
 @cache
@@ -33,3 +34,8 @@ def check(answer: Any) -> None:
         verdict = all_exercises()[name].grade(answer)
         mark = "✓" if verdict.passed else "✗" if verdict.attempted else "○"
         print(f"{mark} {name}: {verdict.message}")
+        if verdict.attempted:
+            try:
+                Store().record_exercise(name, verdict.passed)
+            except StoreError as error:
+                print(error)

@@ -1,4 +1,5 @@
 """The question bank: TOML files, and the questions that are drawn from them."""
 
 from .drawing import Choice, Question, draw
-from .files import Template, load_bank
+from .files import Template
+from .loading import Bank, load_bank

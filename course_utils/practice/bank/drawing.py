@@ -39,6 +39,8 @@ class Question:
     choices: tuple[Choice, ...]
     answer: int  # the index of the right choice
     explanation: str
+    item: str
+    section: str
 
 
 def draw(template: Template, seed: int, language: str = "en") -> Question:
@@ -52,7 +54,7 @@ def draw(template: Template, seed: int, language: str = "en") -> Question:
 
     def show(choice: dict[str, Any]) -> Choice:
         if "value" in choice:
-            text = rounded(compute(template, choice["value"], names), template.decimals)
+            text = shown_value(template, choice["value"], names)
         else:
             text = f"`{fill(choice['code'])}`" if "code" in choice else fill(choice["text"])
         return Choice(text, fill(choice.get("why", "")))
@@ -66,6 +68,8 @@ def draw(template: Template, seed: int, language: str = "en") -> Question:
         tuple(choices[i] for i in order),
         order.index(0),
         fill(template.explanation),
+        template.item,
+        template.section,
     )
 
 
@@ -78,7 +82,7 @@ def draw_numbers(template: Template, rng: random.Random) -> dict[str, Any]:
             continue
         for name, expression in template.let.items():
             names[name] = compute(template, expression, names)
-        shown = {rounded(compute(template, value, names), template.decimals) for value in values}
+        shown = {shown_value(template, value, names) for value in values}
         if len(shown) == len(values):
             return names
     raise ValueError(f"Question {template.id}: no draw meets `require` with four distinct choices.")
@@ -92,6 +96,15 @@ def compute(template: Template, expression: str, names: dict[str, Any]) -> Any:
     except Exception as error:
         message = f"Question {template.id}: cannot compute {expression!r}: {error}"
         raise ValueError(message) from error
+
+
+def shown_value(template: Template, expression: str, names: dict[str, Any]) -> str:
+    value = compute(template, expression, names)
+    try:
+        return rounded(value, template.decimals)
+    except (ArithmeticError, TypeError, ValueError):
+        message = f"Question {template.id}: {expression!r} is not a number of at most 20 digits."
+        raise ValueError(message) from None
 
 
 def bounded_range(*limits: int) -> range:

@@ -23,11 +23,11 @@ class Template:
     item: str  # of the syllabus
     kind: str
     theme: str  # a mock exam asks questions of one theme together
-    section: str  # a chapter's number, then the English heading of the section that teaches it
     text: Text
     explanation: Text
     right: dict[str, Any]
     wrong: list[dict[str, Any]]
+    section: str = ""  # a chapter's number, then the English heading of the section that teaches it
     code: str = ""  # a listing with the blank ____
     test: str = ""  # assertions that only the right filling of the blank passes
     draw: dict[str, list[Any]] = field(default_factory=dict)
@@ -36,30 +36,29 @@ class Template:
     decimals: int = 3
 
     @property
-    def chapter(self) -> int:
-        return int(self.section[:2])
-
-
-def load_bank(*folders: Path) -> dict[str, Template]:
-    """The course's questions and those in any further folders, by id."""
-    bank = dict(bundled())
-    for folder in folders:
-        add_folder(folder, bank)
-    return bank
+    def chapter(self) -> int | None:
+        return int(self.section[:2]) if self.section else None
 
 
 @cache
 def bundled() -> dict[str, Template]:
+    """The course's own questions, by id."""
     bank: dict[str, Template] = {}
-    add_folder(QUESTIONS, bank)
+    for path in question_files(QUESTIONS):
+        bank = extended(bank, read_questions(path), path)
     return bank
 
 
-def add_folder(folder: Path, bank: dict[str, Template]) -> None:
-    for path in sorted(folder.glob("[!.]*.toml")):
-        for template in read_questions(path):
-            if bank.setdefault(template.id, template) is not template:
-                raise ValueError(f"{path}: another question already has the id {template.id!r}.")
+def question_files(folder: Path) -> list[Path]:
+    return sorted(folder.glob("[!.]*.[tT][oO][mM][lL]"))
+
+
+def extended(bank: dict[str, Template], new: list[Template], path: Path) -> dict[str, Template]:
+    bank = dict(bank)
+    for template in new:
+        if bank.setdefault(template.id, template) is not template:
+            raise ValueError(f"{path}: another question already has the id {template.id!r}.")
+    return bank
 
 
 def read_questions(path: Path) -> list[Template]:

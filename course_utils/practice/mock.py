@@ -1,0 +1,154 @@
+"""A timed mock exam. All of its state is in the store, so any kernel can carry it on."""
+
+import json
+import random
+import sqlite3
+from collections.abc import Iterable
+from dataclasses import asdict, dataclass
+
+from ..language import LANGUAGES, current_language
+from .bank import Choice, Question, Template, draw
+from .paper import compose
+from .store import Store
+
+FULL, SHORT = 100, 20
+SECONDS_EACH = 72  # 100 questions in 120 minutes
+RUNNING = "SELECT id FROM mocks WHERE closed IS NULL AND deadline > ?"
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A line of the answer sheet."""
+
+    set_number: int
+    answer: int
+    chosen: int | None
+    flagged: bool
+
+    @property
+    def correct(self) -> bool:
+        return self.chosen == self.answer
+
+
+@dataclass(frozen=True)
+class Sheet:
+    """An exam as it stands at one moment."""
+
+    entries: list[Entry]
+    position: int  # the question last looked at
+    started: float
+    seconds_left: float  # 0 once it is over
+    timed_out: bool
+
+    @property
+    def over(self) -> bool:
+        return self.seconds_left == 0
+
+    @property
+    def right(self) -> int:
+        return sum(entry.correct for entry in self.entries)
+
+    @property
+    def unanswered(self) -> int:
+        return sum(entry.chosen is None for entry in self.entries)
+
+
+@dataclass(frozen=True)
+class Mock:
+    store: Store
+    id: int
+
+    def sheet(self) -> Sheet:
+        with self.store.transaction() as db:
+            found = db.execute(
+                "SELECT started, deadline, closed, position FROM mocks WHERE id = ?", (self.id,)
+            ).fetchone()
+            rows = db.execute(
+                """SELECT set_number, answer, chosen, flagged FROM mock_questions
+                WHERE mock = ? ORDER BY position""",
+                (self.id,),
+            ).fetchall()
+        if found is None:
+            raise LookupError(f"The progress file holds no mock exam number {self.id}.")
+        started, deadline, closed, position = found
+        left = max(deadline - self.store.clock(), 0) if closed is None else 0
+        timed_out = left == 0 and (closed is None or closed >= deadline)
+        return Sheet([Entry(*row) for row in rows], position, started, left, timed_out)
+
+    def questions(self) -> list[Question]:
+        """As they were drawn at the start, whatever has happened to the bank since."""
+        with self.store.transaction() as db:
+            query = "SELECT wording FROM mock_questions WHERE mock = ? ORDER BY position"
+            rows = db.execute(query, (self.id,)).fetchall()
+        stored = (json.loads(wording)[current_language()] for (wording,) in rows)
+        return [
+            Question(**fields | {"choices": tuple(Choice(**c) for c in fields["choices"])})
+            for fields in stored
+        ]
+
+    def choose(self, position: int, choice: int | None) -> None:
+        self.amend("chosen = ?, at = ?", (choice, self.store.clock()), position)
+
+    def flag(self, position: int, flagged: bool) -> None:
+        self.amend("flagged = ?", (flagged,), position)
+
+    def amend(self, columns: str, values: tuple[object, ...], position: int) -> None:
+        """Does nothing once the exam is over, even if another notebook ended it."""
+        with self.store.transaction(write=True) as db:
+            db.execute(
+                f"""UPDATE mock_questions SET {columns}
+                WHERE mock = ? AND position = ? AND mock IN ({RUNNING})""",
+                (*values, self.id, position, self.store.clock()),
+            )
+
+    def bookmark(self, position: int) -> None:
+        with self.store.transaction(write=True) as db:
+            db.execute("UPDATE mocks SET position = ? WHERE id = ?", (position, self.id))
+
+    def hand_in(self) -> None:
+        with self.store.transaction(write=True) as db:
+            query = "UPDATE mocks SET closed = ? WHERE id = ? AND closed IS NULL"
+            db.execute(query, (self.store.clock(), self.id))
+
+
+def start_mock(
+    templates: Iterable[Template], count: int, store: Store, seed: int | None = None
+) -> Mock:
+    """A new exam, or the one that is already running."""
+    rng, rows = random.Random(seed), []
+    for set_number, members in enumerate(compose(templates, count, rng), 1):
+        for template in members:
+            numbers = rng.getrandbits(32)
+            drawn = {language: asdict(draw(template, numbers, language)) for language in LANGUAGES}
+            wording = json.dumps(drawn, ensure_ascii=False)
+            rows.append((set_number, template.id, drawn["en"]["answer"], wording))
+    with store.transaction(write=True) as db:
+        now = store.clock()
+        if mock := find_running(db, store):
+            return mock
+        query = "INSERT INTO mocks (started, deadline) VALUES (?, ?)"
+        number = db.execute(query, (now, now + SECONDS_EACH * len(rows))).lastrowid
+        assert number is not None
+        db.executemany(
+            """INSERT INTO mock_questions (mock, position, set_number, question, answer, wording)
+            VALUES (?, ?, ?, ?, ?, ?)""",
+            [(number, position, *row) for position, row in enumerate(rows)],
+        )
+    return Mock(store, number)
+
+
+def running_mock(store: Store) -> Mock | None:
+    with store.transaction() as db:
+        return find_running(db, store)
+
+
+def find_running(db: sqlite3.Connection, store: Store) -> Mock | None:
+    row = db.execute(RUNNING, (store.clock(),)).fetchone()
+    return Mock(store, row[0]) if row else None
+
+
+def past_mocks(store: Store, most: int = 10) -> list[Mock]:
+    """Those that are over, newest first."""
+    with store.transaction() as db:
+        query = f"SELECT id FROM mocks WHERE id NOT IN ({RUNNING}) ORDER BY id DESC LIMIT ?"
+        return [Mock(store, number) for (number,) in db.execute(query, (store.clock(), most))]

@@ -1,0 +1,63 @@
+"""Where in the chapters something is taught, read from the notebooks that the course hands out."""
+
+import json
+import re
+from dataclasses import dataclass
+from functools import cache
+from pathlib import Path
+from urllib.parse import quote
+
+from ..language import current_language
+
+ROOT = Path(__file__).resolve().parents[2]
+NOTEBOOKS = ROOT / ("notebooks" if (ROOT / "pyproject.toml").exists() else "course_notebooks")
+HEADING = re.compile(r"^```.*?^```|^#{1,3} ([^\n]+)", re.MULTILINE | re.DOTALL)
+NUMBER = re.compile(r"^[\d.]+ ")
+
+
+@dataclass(frozen=True)
+class Outline:
+    file: str
+    headings: list[str]  # the title first
+    exercises: list[str]
+
+
+@dataclass(frozen=True)
+class Link:
+    label: str
+    address: str  # relative to the learner's folder of chapters
+
+
+@cache
+def outlines(folder: Path) -> dict[int, Outline]:
+    """By chapter number."""
+    found = {}
+    for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
+        cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
+        prose, code = (
+            "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == kind)
+            for kind in ("markdown", "code")
+        )
+        headings = [heading.strip() for heading in HEADING.findall(prose) if heading]
+        exercises = re.findall(r"^check\((\w+)\)", code, re.MULTILINE)
+        found[int(path.name[:2])] = Outline(path.name, headings, exercises)
+    return found
+
+
+def chapters() -> dict[int, Outline]:
+    """In the current language, or in English where that edition lacks a chapter."""
+    return outlines(NOTEBOOKS) | outlines(NOTEBOOKS / current_language())
+
+
+def link_to(section: str) -> Link | None:
+    """The place of "05 Momentum", or of the chapter "05". None if there is no such chapter."""
+    number, _, name = section.partition(" ")
+    if not number or int(number) not in chapters():
+        return None
+    english, local = outlines(NOTEBOOKS)[int(number)], chapters()[int(number)]
+    title = local.headings[0]
+    # An edition keeps the order of the headings, so a heading's place finds its translation.
+    for original, heading in zip(english.headings[1:], local.headings[1:], strict=False):
+        if NUMBER.sub("", original) == name:
+            return Link(f"{title} › {heading}", f"{local.file}#{quote(heading.replace(' ', '-'))}")
+    return Link(title, local.file)

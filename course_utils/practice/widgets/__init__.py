@@ -1,0 +1,1 @@
+"""The study tools as they appear in a notebook."""
