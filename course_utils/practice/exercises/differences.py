@@ -112,6 +112,14 @@ EXERCISES = [
                 N_("You divided by h. The second derivative comes with h squared."),
             ),
             Mistake(
+                lambda f, x, h: second_derivative(f, x, h) * h / 2,
+                N_("You divided by 2h. The second derivative comes with h squared."),
+            ),
+            Mistake(
+                lambda f, x, h: second_derivative(f, x, h) * h**2,
+                N_("Divide by h**2. Note that / h * h divides by h and then multiplies by it."),
+            ),
+            Mistake(
                 lambda f, x, h: second_derivative(f, x + h, h),
                 N_("Your three points are centred on x + h. Use x - h, x and x + h."),
             ),
@@ -129,6 +137,10 @@ EXERCISES = [
             Mistake(
                 lambda f, x: 2 * jacobian(f, x),
                 N_("The two points of a central difference are 2h apart: divide by (2 * h)."),
+            ),
+            Mistake(
+                lambda f, x: jacobian(f, x) * 1e-4**2,
+                N_("/ 2 * h divides by 2 and then multiplies by h. Write / (2 * h)."),
             ),
             Mistake(
                 lambda f, x: (
