@@ -82,7 +82,8 @@ def script(mark: str, text: str) -> str:
     text = text.replace(" ", "") if not re.search(r"[a-z]{2}|_", text) else text
     if all(character in small for character in text):
         return "".join(small[character] for character in text)
-    return mark + (text if len(text) == 1 else grouped(text, always=True))
+    bare = len(text) == 1 or (mark == "_" and text.isalnum())
+    return mark + (text if bare else grouped(text, always=True))
 
 
 def grouped(text: str, always: bool = False) -> str:

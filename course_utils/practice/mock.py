@@ -6,10 +6,10 @@ import sqlite3
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 
-from ..language import LANGUAGES, current_language
+from ..language import LANGUAGES, _, current_language
 from .bank import Choice, Question, Template, draw
 from .paper import compose
-from .store import Store
+from .store import Store, StoreError
 
 FULL, SHORT = 100, 20
 SECONDS_EACH = 72  # 100 questions in 120 minutes
@@ -69,7 +69,7 @@ class Mock:
                 (self.id,),
             ).fetchall()
         if found is None:
-            raise LookupError(f"The progress file holds no mock exam number {self.id}.")
+            raise StoreError(_("This exam is no longer in the progress file. Run the cell again."))
         started, deadline, closed, position = found
         left = max(deadline - self.store.clock(), 0) if closed is None else 0
         timed_out = left == 0 and (closed is None or closed >= deadline)

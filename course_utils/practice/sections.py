@@ -5,7 +5,6 @@ import re
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
-from urllib.parse import quote
 
 from ..language import current_language
 
@@ -16,9 +15,20 @@ NUMBER = re.compile(r"^[\d.]+ ")
 
 
 @dataclass(frozen=True)
+class Heading:
+    text: str
+    cell: str  # its id
+
+    @property
+    def fragment(self) -> str:
+        """Browsers percent-encode Japanese in a link, and JupyterLab does not decode it."""
+        return self.text.replace(" ", "-") if self.text.isascii() else f"cell-id={self.cell}"
+
+
+@dataclass(frozen=True)
 class Outline:
     file: str
-    headings: list[str]  # the title first
+    headings: list[Heading]  # the title first
     exercises: list[str]
 
 
@@ -34,11 +44,14 @@ def outlines(folder: Path) -> dict[int, Outline]:
     found = {}
     for path in sorted(folder.glob("[0-9][0-9]_*.ipynb")):
         cells = json.loads(path.read_text(encoding="utf-8"))["cells"]
-        prose, code = (
-            "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == kind)
-            for kind in ("markdown", "code")
-        )
-        headings = [heading.strip() for heading in HEADING.findall(prose) if heading]
+        headings = [
+            Heading(text.strip(), cell["id"])
+            for cell in cells
+            if cell["cell_type"] == "markdown"
+            for text in HEADING.findall("".join(cell["source"]))
+            if text
+        ]
+        code = "\n".join("".join(cell["source"]) for cell in cells if cell["cell_type"] == "code")
         exercises = re.findall(r"^check\((\w+)\)", code, re.MULTILINE)
         found[int(path.name[:2])] = Outline(path.name, headings, exercises)
     return found
@@ -55,9 +68,9 @@ def link_to(section: str) -> Link | None:
     if not number or int(number) not in chapters():
         return None
     english, local = outlines(NOTEBOOKS)[int(number)], chapters()[int(number)]
-    title = local.headings[0]
+    title = local.headings[0].text
     # An edition keeps the order of the headings, so a heading's place finds its translation.
     for original, heading in zip(english.headings[1:], local.headings[1:], strict=False):
-        if NUMBER.sub("", original) == name:
-            return Link(f"{title} › {heading}", f"{local.file}#{quote(heading.replace(' ', '-'))}")
+        if NUMBER.sub("", original.text) == name:
+            return Link(f"{title} › {heading.text}", f"{local.file}#{heading.fragment}")
     return Link(title, local.file)

@@ -84,7 +84,7 @@ class Quiz(DrillPanel):
         self.rest()
 
     def introduction(self) -> str:
-        text = _("A few exam-style questions on chapter {chapter}. Each round asks different ones.")
+        text = _("A few exam-style questions on chapter {chapter}. Repeat the quiz for more.")
         return paragraph(text.format(chapter=self.chapter))
 
     def draw(self, bank: Bank) -> Drill:

@@ -137,6 +137,7 @@ class Exam(Panel):
         return (
             (paragraph(_("Time is up.")) if sheet.timed_out else "")
             + heading(score)
+            + (paragraph(_("Unanswered questions count as wrong.")) if sheet.unanswered else "")
             + paragraph(score_note(sheet.right, len(pairs)))
             + topic_chart(topics)
             + reading_list(most_missed(q.section for q, e in pairs if not e.correct))

@@ -1,0 +1,146 @@
+import re
+import sqlite3
+import time
+from contextlib import closing
+
+import pytest
+from nbformat.v4 import new_code_cell, new_markdown_cell, new_notebook, new_output
+
+from course_utils.practice.bank import draw
+from course_utils.practice.bank.files import bundled
+from course_utils.practice.markup import pieces, to_html
+from course_utils.practice.mock import running_mock
+from course_utils.practice.store import FILE_NAME, Store
+from tests.browser.driver import NOTEBOOK, PATIENCE
+from tests.small_bank import TEACHERS_FILE
+from tools.chapters import read, write
+from tools.run_notebooks import METADATA
+
+pytestmark = pytest.mark.slow
+
+
+def use_data_folder(home):
+    return new_code_cell(f"import os\nos.environ['DL_COURSE_HOME'] = {str(home)!r}")
+
+
+def press(panel, label):
+    panel.get_by_role("button", name=label, exact=True).click()
+
+
+def see(panel, text):
+    panel.get_by_text(text).first.wait_for()
+
+
+def restart_and_run(lab):
+    """As the Restart button does, without its dialogue."""
+    lab.page.evaluate(f"async () => {{ await {NOTEBOOK}.sessionContext.restartKernel(); }}")
+    lab.wait_until_idle()
+    lab.command("notebook:clear-all-cell-outputs")
+    assert lab.run_all() == []
+
+
+def test_practice_then_a_mock_exam_that_outlives_its_kernel(lab, lab_folder, tmp_path):
+    chapter = read(lab_folder / "12_exam_practice.ipynb")
+    chapter.cells.insert(0, use_data_folder(tmp_path))
+    write(chapter, lab_folder / "exam.ipynb")
+    store = Store(tmp_path / FILE_NAME)
+    lab.open("exam")
+    assert lab.run_all() == []
+    practice, _, exam, progress = (lab.page.locator(".course-practice").nth(i) for i in range(4))
+    see(progress, "Next chapter to read")
+    assert not store.path.exists()
+
+    press(practice, "Start")
+    practice.locator(".course-choice").nth(2).click()
+    practice.locator(".feedback a").wait_for()
+    assert len(store.answers()) == 1
+
+    press(exam, "Start: 20 questions in 24 minutes")
+    see(exam, "Question 1 of 20")
+    questions = running_mock(store).questions()
+    exam.locator(".course-choice").nth(questions[0].answer).click()
+    see(exam, "Answered: 1 of 20")
+    press(exam, "Flag")
+    press(exam, "Next")
+    see(exam, "Question 2 of 20")
+    exam.locator(".course-choice").nth((questions[1].answer + 1) % 4).click()
+    see(exam, "Answered: 2 of 20")
+    clock = exam.get_by_role("timer")
+    clock.filter(has_not_text=(before := clock.inner_text())).wait_for()
+
+    restart_and_run(lab)
+    see(exam, "Question 2 of 20")
+    see(exam, "Answered: 2 of 20")
+    assert running_mock(store).questions() == questions
+    assert int(clock.inner_text().replace(":", "")) < int(before.replace(":", ""))
+    exam.locator(".course-grid .is-flagged").click()
+    see(exam, "Question 1 of 20")
+    assert exam.locator(".is-chosen button").inner_text() == str(questions[0].answer + 1)
+    assert exam.locator(".feedback").count() == 0
+
+    press(exam, "Hand in")
+    see(exam, "Unanswered: 18. Flagged: 1.")
+    press(exam, "Hand in now")
+    see(exam, "Score: 1 of 20")
+    see(exam, "does not predict")
+    see(exam.locator(".feedback"), "Correct.")
+    assert len(store.answers()) == 3
+
+    press(exam, "Back to the menu")
+    press(exam, "Start: 100 questions in 120 minutes")
+    see(exam, "Question 1 of 100")
+    with closing(sqlite3.connect(store.path)) as db, db:
+        db.execute("UPDATE mocks SET deadline = ? WHERE closed IS NULL", (time.time() + 5,))
+    exam.locator(".course-grid button").nth(1).click()
+    see(exam, "Time is up.")
+
+
+def test_formulas_render_text_stays_text_and_a_japanese_link_opens(lab, lab_folder, tmp_path):
+    text = TEACHERS_FILE.replace("LSTM の", "<b>太字</b> $x^2$ と `a < b` の")
+    text = text.replace('"three"', r"'$\frac{6}{2}$'").replace("kind", 'section = "77 Gates"\nkind')
+    (tmp_path / "questions").mkdir()
+    (tmp_path / "questions" / "mine.toml").write_text(text, encoding="utf-8")
+    (tmp_path / "ja").mkdir()
+    for folders, heading in [([tmp_path], "Gates"), ([tmp_path / "ja", lab_folder], "ゲート の数")]:
+        texts = ["# 77", *["..."] * 60, f"## 2. {heading}", *["..."] * 30]
+        chapter = new_notebook(cells=list(map(new_markdown_cell, texts)), metadata=METADATA)
+        for folder in folders:
+            write(chapter, folder / "77_gates.ipynb")
+    code = f"""from course_utils.language import set_language
+from course_utils.practice import practise, sections
+sections.NOTEBOOKS = sections.Path({str(tmp_path)!r})
+set_language("ja")
+practise("3.5")"""
+    cells = [use_data_folder(tmp_path), new_code_cell(code)]
+    write(new_notebook(cells=cells, metadata=METADATA), lab_folder / "teacher.ipynb")
+    lab.open("teacher")
+    assert lab.run_all() == []
+
+    panel = lab.page.locator(".course-practice")
+    panel.locator("button.mod-primary").click()
+    panel.locator(".course-question mjx-container").wait_for()
+    see(panel, "<b>太字</b>")
+    assert panel.locator(".course-question code").inner_text() == "a < b"
+    panel.locator(".course-choice", has=lab.page.locator("mjx-mfrac")).click()
+    panel.locator(".feedback a[href*='/files/']").click()
+
+    from playwright.sync_api import expect
+
+    expect(lab.page.locator("h2", has_text="ゲート の数")).to_be_in_viewport(timeout=PATIENCE * 200)
+
+
+def test_mathjax_can_typeset_every_formula_in_the_bank(lab, lab_folder):
+    questions = [draw(t, 0, language) for t in bundled().values() for language in ("en", "ja")]
+    texts = [text for q in questions for text in (q.text, q.explanation)]
+    texts += [text for q in questions for c in q.choices for text in (c.text, c.why)]
+    found = (tex for text in texts for kind, tex in pieces(text) if kind in ("formula", "display"))
+    formulas = {re.sub(r"[\d.]+", "1", tex): tex for tex in found if re.search(r"[\\{%&#]", tex)}
+    html = to_html(" ".join(f"${tex}$" for tex in formulas.values()))
+    cell = new_code_cell(outputs=[new_output("display_data", {"text/html": html})])
+    write(new_notebook(cells=[cell], metadata=METADATA), lab_folder / "formulas.ipynb")
+    lab.open("formulas")
+    typeset = lab.page.locator("mjx-container")
+    typeset.first.wait_for()
+    assert typeset.count() == len(formulas)
+    # An unknown command is no error to MathJax, which shows its name in red.
+    assert lab.page.locator("mjx-merror, mjx-mtext[style*=red]").count() == 0

@@ -1,0 +1,68 @@
+import re
+
+import pytest
+
+from course_utils.cli import main
+from course_utils.language import set_language
+from course_utils.practice.bank import loading
+from course_utils.practice.store import FILE_NAME, Store
+from course_utils.storage import data_folder
+from tests.small_bank import small_bank
+
+
+@pytest.fixture
+def quiz(monkeypatch, capsys):
+    monkeypatch.setattr(loading, "bundled", lambda: small_bank().templates)
+
+    def run(keys, *options):
+        keys = iter(keys)
+
+        def type_next(prompt):
+            key = next(keys, EOFError)
+            if isinstance(key, str):
+                return key
+            raise key
+
+        monkeypatch.setattr("builtins.input", type_next)
+        return main(["quiz", *options]), *capsys.readouterr()
+
+    yield run
+    set_language("en")
+
+
+def test_answers_are_marked_and_saved(quiz):
+    status, out, _ = quiz(["1", "", "5", "12", " ２ ", "0"], "--count", "3")
+    sums = [int(a) + 1 for a in re.findall(r"What is (\d+) \+ 1\?", out)]
+    first, second = re.findall(r"^  1\) (\d+)$", out, re.M), re.findall(r"^  2\) (\d+)$", out, re.M)
+    expected = [sums[0] == int(first[0]), sums[1] == int(second[1]), False]
+    assert status == 0 and [answer.correct for answer in Store().answers()] == expected
+    assert f"Right answers: {sum(expected)} of 3." in out and out.count("Type 1, 2, 3 or 4") == 3
+
+
+@pytest.mark.parametrize("stop, code", [("q", 0), (EOFError, 0), (KeyboardInterrupt, 130)])
+def test_stopping_loses_nothing(quiz, stop, code):
+    status, out, _ = quiz(["1", "2", stop])
+    assert (status, len(Store().answers())) == (code, 2) and " of 2." in out
+
+
+def test_japanese(quiz):
+    assert "を求めよ" in quiz(["1"], "--lang", "ja")[1]
+
+
+def test_review_asks_only_what_is_due(quiz):
+    assert "Nothing is due yet" in quiz([], "--review")[1]
+    Store(clock=lambda: 1_000_000_000).record_answer("sum-7", True)
+    out = quiz(["1"], "--review")[1]
+    assert "Question 1 of 1" in out and "(7)" in out
+
+
+@pytest.mark.parametrize("options", [["--count", "0"], ["--chapter", "40"], ["--topic", "x"]])
+def test_bad_options_get_one_line(quiz, options):
+    status, out, err = quiz([], *options)
+    assert (status, out, err.count("\n")) == (1, "", 1)
+
+
+def test_a_damaged_file_is_reported_once_and_practice_goes_on(quiz):
+    (data_folder() / FILE_NAME).write_bytes(b"damaged" * 99)
+    status, out, err = quiz(["1", "1"], "--count", "2")
+    assert status == 1 and err.count("is damaged") == 1 and " of 2." in out

@@ -1,0 +1,21 @@
+import pytest
+
+from course_utils.language import set_language
+from course_utils.practice.store import Store
+from tests.small_bank import Clock, small_bank
+
+
+@pytest.fixture
+def store(tmp_path):
+    return Store(tmp_path / "進捗 #1?.sqlite", Clock())
+
+
+@pytest.fixture
+def bank():
+    return small_bank()
+
+
+@pytest.fixture(autouse=True)
+def english_afterwards():
+    yield
+    set_language("en")

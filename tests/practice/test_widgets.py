@@ -1,0 +1,73 @@
+import pytest
+
+from course_utils.practice import mock_exam, practise, progress, quiz, review
+from course_utils.practice.bank import loading
+from course_utils.practice.store import FILE_NAME, Store
+from course_utils.practice.widgets.exam import Exam
+from course_utils.storage import data_folder
+
+TOOLS = [lambda: quiz(3), practise, review, mock_exam, progress]
+
+
+@pytest.fixture(autouse=True)
+def made_up_questions(bank, monkeypatch):
+    monkeypatch.setattr(loading, "bundled", lambda: bank.templates)
+
+
+@pytest.mark.parametrize("tool", TOOLS)
+def test_showing_a_tool_records_nothing_and_saves_the_same_text_whatever_the_progress(tool):
+    fresh = tool()
+    assert list(data_folder().iterdir()) == [] and fresh.notice.html == ""
+    Store().record_answer("sum-2", False)
+    for kind in ("text/plain", "text/markdown"):
+        assert tool()._repr_mimebundle_()[kind] == fresh._repr_mimebundle_()[kind]
+
+
+def test_a_quiz_explains_each_answer_and_ignores_double_clicks():
+    panel = quiz(3, count=2)
+    panel.starter.click()
+    for miss in (0, 1):
+        assert panel.card.feedback.html == ""
+        choice = (panel.drill.question.answer + miss) % 4
+        for _ in range(2):
+            panel.card.buttons[choice].click()
+        assert ("Wrong." if miss else "Correct.") in panel.card.feedback.html
+        assert ("That adds" in panel.card.choices[choice].html) == bool(miss)
+        for _ in range(2):
+            panel.onward.click()
+    assert "1 of 2" in panel.title.html and "The-chain-rule" in panel.title.html
+    assert [answer.correct for answer in Store().answers()] == [True, False]
+
+
+def test_a_damaged_file_is_reported_in_place():
+    (data_folder() / FILE_NAME).write_bytes(b"damaged" * 99)
+    panel = practise("3.2")
+    panel.starter.click()
+    panel.unsure.click()
+    assert "The answer is" in panel.card.feedback.html
+    for shown in (panel, review(), mock_exam(), progress()):
+        assert "is damaged" in shown.notice.html
+
+
+@pytest.mark.parametrize("call", [lambda: quiz(12), lambda: quiz(3, 0), lambda: practise("x")])
+def test_bad_arguments_are_refused(call):
+    with pytest.raises(ValueError):
+        call()
+
+
+def test_an_exam_keeps_its_secrets_until_the_time_is_up(store):
+    exam = Exam(store)
+    exam.start(20)
+    exam.card.buttons[exam.questions[0].answer].click()
+    exam.onward.click()
+    assert exam.card.feedback.html == exam.result.html == ""
+    assert [cell["state"] for cell in exam.bar.cells[:2]] == ["answered", "unanswered"]
+    assert Exam(store).position == 1
+
+    store.clock.wait(seconds=24 * 60)
+    exam.card.buttons[exam.questions[1].answer].click()
+    for text in ("Time is up", "Score: 1 of 20", "does not predict"):
+        assert text in exam.result.html
+    assert "Add one." in exam.card.feedback.html
+    exam.leave.click()
+    assert exam.past.label.endswith("1/20") and exam.notice.html == ""

@@ -1,0 +1,61 @@
+"""A made-up bank and a clock that a test can move."""
+
+from datetime import datetime
+
+from course_utils.practice.bank import Bank, Template
+
+PLACES = [
+    ("3.2.i", "05 Momentum"),
+    ("3.2.iii", "05 Adam"),
+    ("3.2.ii", "03 The chain rule"),
+    ("1.3.i", "01 Entropy and cross-entropy"),
+]
+TEACHERS_FILE = """
+[[question]]
+id = "lstm-gates"
+item = "3.5.ii"
+kind = "concept"
+theme = "gates"
+text.en = '''How many gates has an LSTM cell?
+Count each once.'''
+text.ja = "LSTM のゲートはいくつあるか。"
+explanation = "Input, forget and output."
+right.text = "three"
+wrong = [
+    { text = "one", why = "Too few." },
+    { text = "two", why = "That is a GRU." },
+    { text = "four", why = "The candidate is no gate." },
+]
+"""
+
+
+def template(number, item, section):
+    return Template(
+        id=f"sum-{number}",
+        item=item,
+        kind="calculate",
+        theme=f"{item}-{number // 16}",
+        section=section,
+        text={"en": f"({number}) What is $<<a>> + 1$?", "ja": f"({number}) $<<a>> + 1$ を求めよ。"},
+        explanation="Add one.",
+        right={"value": "a + 1"},
+        wrong=[{"value": f"a + {n}", "why": f"That adds {n}."} for n in (2, 3, 4)],
+        draw={"a": list(range(100))},
+        decimals=0,
+    )
+
+
+def small_bank(size=32):
+    templates = [template(number, *PLACES[number % 4]) for number in range(size)]
+    return Bank({t.id: t for t in templates})
+
+
+class Clock:
+    def __init__(self):
+        self.now = datetime(2030, 1, 1, 12).timestamp()
+
+    def __call__(self):
+        return self.now
+
+    def wait(self, days=0, seconds=0):
+        self.now += 86_400 * days + seconds
