@@ -13,6 +13,7 @@ from nbclient import NotebookClient
 from PIL import Image
 
 from .chapters import chapters, read, write
+from .edition import edition_path
 from .sync_cells import sync
 
 WIDGET = "application/vnd.jupyter.widget-view+json"
@@ -65,5 +66,6 @@ def run(path: Path) -> None:
 
 
 if __name__ == "__main__":
-    for chapter in [Path(name) for name in sys.argv[1:]] or chapters():
+    both_editions = [*chapters(), *map(edition_path, chapters())]
+    for chapter in [Path(name) for name in sys.argv[1:]] or both_editions:
         run(chapter)

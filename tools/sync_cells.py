@@ -1,10 +1,14 @@
-"""Rewrite mirrored cells from the package: python -m tools.sync_cells [NOTEBOOK ...]"""
+"""Carry code from the package to the chapters, and from the chapters to the Japanese edition.
 
-import sys
+python -m tools.sync_cells [NOTEBOOK ...] [--translated]
+"""
+
+import argparse
 from pathlib import Path
 from typing import Any
 
 from .chapters import chapters, read, write
+from .edition import accept, carry_over, edition_path, stale
 from .mirror import mirrored_source
 
 
@@ -19,12 +23,29 @@ def sync(notebook: Any) -> list[str]:
     return changed
 
 
+def sync_chapter(path: Path, translated: bool = False) -> None:
+    """Both editions of the English chapter at `path`. `translated` vouches for the Japanese."""
+    english, target = read(path), edition_path(path)
+    if changed := sync(english):
+        write(english, path)
+        print(f"{path.name}: rewrote {', '.join(changed)}")
+    japanese = carry_over(english, read(target) if target.exists() else None)
+    if translated:
+        for position in stale(english, japanese):
+            accept(japanese.cells[position], english.cells[position])
+    write(japanese, target)
+    for position in stale(english, japanese):
+        start = english.cells[position].source.partition("\n")[0][:60]
+        print(f"ja/{path.name}: cell {position + 1} needs translating: {start}")
+
+
 def main() -> None:
-    for path in [Path(name) for name in sys.argv[1:]] or chapters():
-        notebook = read(path)
-        if changed := sync(notebook):
-            write(notebook, path)
-            print(f"{path.name}: rewrote {', '.join(changed)}")
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("notebooks", nargs="*", type=Path, help="English chapters; default: all")
+    parser.add_argument("--translated", action="store_true", help="the Japanese is up to date")
+    args = parser.parse_args()
+    for path in args.notebooks or chapters():
+        sync_chapter(path, args.translated)
 
 
 if __name__ == "__main__":
