@@ -39,7 +39,7 @@ def paint_spacing(recall: Recall, ax: Any, gap: int) -> None:
     days = [0, gap, 2 * gap, 3 * gap]
     curve = recall(days)
     paint_recall(ax, curve, days)
-    ax.set_title(f"study on days {days}: recall on the last day {curve[-1]:.0%}")
+    ax.set_title(f"study on days {days}: recall on day {len(curve) - 1} is {curve[-1]:.0%}")
 
 
 def spacing_explorer(recall: Recall) -> Explorer:

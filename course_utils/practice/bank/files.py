@@ -42,10 +42,10 @@ class Template:
 
 @cache
 def bundled() -> dict[str, Template]:
-    """The course's own questions, by id."""
+    """The course's own questions, by id. The tests validate them, which takes a second."""
     bank: dict[str, Template] = {}
     for path in question_files(QUESTIONS):
-        bank = extended(bank, read_questions(path), path)
+        bank = extended(bank, [Template(**entry) for entry in read_entries(path)], path)
     return bank
 
 
@@ -61,7 +61,7 @@ def extended(bank: dict[str, Template], new: list[Template], path: Path) -> dict
     return bank
 
 
-def read_questions(path: Path) -> list[Template]:
+def read_entries(path: Path) -> list[Any]:
     if path.stat().st_size > MOST_BYTES:
         raise ValueError(f"{path} is over the limit of {MOST_BYTES:,} bytes: split it.")
     try:
@@ -70,6 +70,11 @@ def read_questions(path: Path) -> list[Template]:
         raise ValueError(f"{path} is not TOML saved as UTF-8: {error}") from None
     if not isinstance(entries, list):
         raise ValueError(f"{path} holds no [[question]] table.")
+    return entries
+
+
+def read_questions(path: Path) -> list[Template]:
+    entries = read_entries(path)
     for number, entry in enumerate(entries, 1):
         if fault := best_match(validator().iter_errors(entry)):
             raise ValueError(f"{path}, question {number}, at {fault.json_path}: {fault.message}")
