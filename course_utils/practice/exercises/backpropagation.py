@@ -158,6 +158,14 @@ EXERCISES = [
                 silu(lambda dout, x, s: s + x * s * (1 - s)),
                 N_("This is the local derivative alone. Multiply it by dout."),
             ),
+            Mistake(
+                silu(lambda dout, x, s: dout * (s + s * (1 - s))),
+                N_("At a product, each input's gradient is multiplied by the other input."),
+            ),
+            Mistake(
+                silu(lambda dout, x, s: dout * x * s * (1 - x * s)),
+                N_("y * (1 - y) holds only for the sigmoid's own output. Keep sigmoid(x) as well."),
+            ),
         ],
         run=both_passes,
     ),
@@ -182,6 +190,14 @@ EXERCISES = [
                 lambda x, W, dout: (dout @ W, dout.T @ x, dout.mean(axis=0)),
                 N_("db is a sum, not a mean: dout already carries the factor 1/N."),
             ),
+            Mistake(
+                lambda x, W, dout: (dout @ W, dout.T @ x, dout),
+                N_("db sums over the examples, which lie along axis 0."),
+            ),
+            Mistake(
+                lambda x, W, dout: (dout @ W, dout.T @ x / len(x), dout.mean(axis=0)),
+                N_("dW and db are sums, not means: dout already carries the factor 1/N."),
+            ),
         ],
     ),
     Exercise(
@@ -205,6 +221,10 @@ EXERCISES = [
                 lambda a, t, T: temperature_gradient(a, t, 1) / T,
                 N_("y must be the softmax of a / T, as in the forward pass."),
             ),
+            Mistake(
+                lambda a, t, T: softmax(a / T) - t,
+                N_("Two factors are missing: 1/N from the mean, and 1/T from the division by T."),
+            ),
         ],
     ),
     Exercise(
@@ -227,6 +247,10 @@ EXERCISES = [
             Mistake(
                 lambda *inputs: deltas(*inputs)[::-1],
                 N_("The deltas are in reverse order. Put the first hidden layer's first."),
+            ),
+            Mistake(
+                lambda hidden, weights, delta: (*deltas(hidden, weights, delta), delta),
+                N_("Return only the hidden layers' deltas, without the one that you were given."),
             ),
         ],
     ),

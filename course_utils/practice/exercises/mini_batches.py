@@ -49,15 +49,10 @@ def update_cases(rng: Rng) -> Cases:
     yield params, grads, 0.5
 
 
-def arrays_after(answer: Any, params: Arrays, grads: Arrays, lr: float) -> dict[str, Array]:
-    """The arrays that a layer would still hold, whatever the answer puts in the dictionary."""
-    held = dict(params)
+def params_after(answer: Any, params: Arrays, grads: Arrays, lr: float) -> Arrays:
+    """A network sees both an array changed in place and a new one stored under its name."""
     answer(params, grads, lr)
-    return held
-
-
-def replace_arrays(params: dict[str, Array], grads: Arrays, lr: float) -> None:
-    params.update({name: w - lr * grads[name] for name, w in params.items()})
+    return params
 
 
 def epoch_loss_cases(rng: Rng) -> Cases:
@@ -162,7 +157,7 @@ EXERCISES = [
         lambda params, grads, lr: SGD(lr).update(params, grads),
         [
             Mistake(
-                replace_arrays,
+                lambda params, grads, lr: None,
                 N_("The network's arrays have not changed. An assignment with = makes a new one."),
             ),
             Mistake(
@@ -170,7 +165,7 @@ EXERCISES = [
                 N_("The gradient points uphill: subtract it."),
             ),
         ],
-        run=arrays_after,
+        run=params_after,
     ),
     Exercise(
         "my_epoch_loss",

@@ -51,6 +51,13 @@ def rmsprop_eps_inside(
     return w - lr * g / np.sqrt(h + eps), h
 
 
+def rmsprop_without_root(
+    w: Array, g: Array, h: Array, lr: float, rho: float, eps: float
+) -> tuple[Array, ...]:
+    h = rmsprop_step(w, g, h, lr, rho, eps)[1]
+    return w - lr * g / (h + eps), h
+
+
 def adam_cases(rng: Rng) -> Cases:
     yield np.array([1.0]), np.array([2.0]), np.zeros(1), np.zeros(1), 1, 0.1, 0.9, 0.999, 1e-8
     for t, shape in zip((2, 7), SHAPES, strict=True):
@@ -163,6 +170,7 @@ EXERCISES = [
         rmsprop_cases,
         rmsprop_step,
         [
+            Mistake(rmsprop_without_root, N_("h averages squares, so divide by its square root.")),
             Mistake(rmsprop_eps_inside, N_("In this form eps is added after the square root.")),
             Mistake(
                 lambda w, g, h, lr, rho, eps: rmsprop_step(w, g, h, lr, 1 - rho, eps),
