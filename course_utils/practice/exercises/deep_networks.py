@@ -74,6 +74,11 @@ def layer_norm(x: Array, gamma: Array, beta: Array, axis: int = 1, eps: float = 
     return gamma * standardize(x, (axis,), eps)[0] + beta
 
 
+def layer_norm_with_eps_outside(x: Array, gamma: Array, beta: Array) -> Array:
+    centred = x - x.mean(axis=1, keepdims=True)
+    return gamma * centred / (x.std(axis=1, keepdims=True) + EPS) + beta
+
+
 EXERCISES = [
     Exercise(
         "my_elu_backward",
@@ -142,6 +147,10 @@ EXERCISES = [
                 N_("A constant column has standard deviation 0. Divide that column by 1."),
             ),
             Mistake(
+                partial(z_scores, constant=1e-7),
+                N_("A constant column has standard deviation 0. Divide that column by 1."),
+            ),
+            Mistake(
                 partial(z_scores, ddof=1),
                 N_("The variance here divides by N, as np.std does, not by N - 1."),
             ),
@@ -178,6 +187,10 @@ EXERCISES = [
             Mistake(
                 partial(layer_norm, axis=0),
                 N_("That is batch normalisation. Layer normalisation averages along each row."),
+            ),
+            Mistake(
+                layer_norm_with_eps_outside,
+                N_("Nearly. Add 1e-5 to the variance before you take the square root."),
             ),
             Mistake(
                 partial(layer_norm, eps=0.0),

@@ -115,9 +115,13 @@ def box_cases(rng: Rng) -> Cases:
     yield (0, 0, 2, 2), (3, 3, 6, 5)
 
 
+def overlap_sides(a: Sequence[float], b: Sequence[float]) -> Array:
+    """Width and height, negative where the boxes lie apart."""
+    return np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])
+
+
 def iou(a: Sequence[float], b: Sequence[float], least: float = 0, counted_twice: int = 1) -> float:
-    sides = np.minimum(a[2:], b[2:]) - np.maximum(a[:2], b[:2])
-    overlap = np.maximum(sides, least).prod()
+    overlap = np.maximum(overlap_sides(a, b), least).prod()
     areas = sum((x2 - x1) * (y2 - y1) for x1, y1, x2, y2 in (a, b))
     return float(overlap / (areas - counted_twice * overlap))
 
@@ -134,6 +138,10 @@ EXERCISES = [
             ),
             Mistake(
                 partial(bias_and_variance, axis=1),
+                N_("The variance is taken across the models, which are the rows: use axis=0."),
+            ),
+            Mistake(
+                lambda y, truth: (bias_and_variance(y, truth)[0], y.var()),
                 N_("The variance is taken across the models, which are the rows: use axis=0."),
             ),
             Mistake(
@@ -231,6 +239,10 @@ EXERCISES = [
                 N_("A pair with equal scores counts as one half."),
             ),
             Mistake(
+                lambda scores, t: np.mean(scores[t == 1][:, None] >= scores[t == 0]),
+                N_("A pair with equal scores counts as one half."),
+            ),
+            Mistake(
                 lambda scores, t: 1 - metrics.roc_auc(scores, t),
                 N_("Count the pairs in which the positive example has the higher score."),
             ),
@@ -263,6 +275,10 @@ EXERCISES = [
             Mistake(
                 partial(iou, counted_twice=0),
                 N_("The sum of the two areas counts the overlap twice. Subtract it once."),
+            ),
+            Mistake(
+                lambda a, b: iou(a, b, least=-np.inf) if overlap_sides(a, b).prod() > 0 else 0.0,
+                N_("Boxes that do not meet give a negative width or height. Raise each to 0."),
             ),
             Mistake(
                 partial(iou, least=-np.inf),
