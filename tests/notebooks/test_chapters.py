@@ -8,9 +8,15 @@ import pytest
 
 from course_utils.practice.checker import all_exercises
 from tools.chapters import chapters, read
+from tools.edition import edition_path
 from tools.sync_cells import sync
 
-pytestmark = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+english = pytest.mark.parametrize("path", chapters(), ids=lambda path: path.stem)
+both_editions = pytest.mark.parametrize(
+    "path",
+    [*chapters(), *map(edition_path, chapters())],
+    ids=lambda path: f"{path.parent.name}/{path.stem}",
+)
 
 SOLUTION = re.compile(r"<summary>Solution</summary>.*?```python\n(.*?)```", re.DOTALL)
 DEFINITIONS = (ast.Import, ast.ImportFrom, ast.FunctionDef, ast.ClassDef)
@@ -20,10 +26,12 @@ def cells(path, kind):
     return [cell for cell in read(path).cells if cell.cell_type == kind]
 
 
+@english
 def test_mirrored_cells_equal_the_package(path):
     assert sync(read(path)) == [], "run python -m tools.run_notebooks on this chapter"
 
 
+@both_editions
 def test_saved_after_one_clean_run(path):
     code = cells(path, "code")
     assert [cell.execution_count for cell in code] == list(range(1, len(code) + 1))
@@ -34,17 +42,22 @@ def test_saved_after_one_clean_run(path):
     assert path.stat().st_size < 700_000
 
 
+@both_editions
 def test_links_lead_somewhere(path):
     for cell in cells(path, "markdown"):
         for name, anchor in re.findall(r"\]\(([\w./]+\.ipynb)?(?:#([^)]+))?\)", cell.source):
             target = path.parent / name if name else path
             assert target.exists()
-            if anchor:
+            assert anchor.isascii(), "JupyterLab cannot scroll to it: link to FILE#cell-id=ID"
+            if anchor.startswith("cell-id="):
+                assert anchor.removeprefix("cell-id=") in [cell.id for cell in read(target).cells]
+            elif anchor:
                 text = "\n".join(cell.source for cell in cells(target, "markdown"))
                 headings = re.findall(r"^#+ (.+)$", text, re.MULTILINE)
                 assert anchor in [heading.replace(" ", "-") for heading in headings]
 
 
+@english
 def test_each_exercise_starts_unsolved_and_its_printed_solution_passes(path):
     namespace, waiting, solved = {}, None, []
     for cell in read(path).cells:
