@@ -1,32 +1,44 @@
 """Install the course into .venv, if that is not done yet, and run it.
 
 python start.py [FOLDER] [OPTIONS]   open the chapters in JupyterLab (options: lab --help)
+python start.py --lang ja            the same in Japanese
 python start.py COMMAND [OPTIONS]    run any dl-course command
 python start.py test [OPTIONS]       lint, check types, run the tests and the notebooks
 python start.py install              only install, with the test tools
 """
 
+import argparse
+import gettext
 import hashlib
 import json
 import os
 import signal
 import subprocess
 import sys
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent
+
+# The package cannot be imported before it is installed, but its messages can be read.
+options = argparse.ArgumentParser(add_help=False)
+options.add_argument("--lang", default="en")
+language = options.parse_known_args()[0].lang
+_ = gettext.translation("course", ROOT / "course_utils/locale", [language], fallback=True).gettext
 
 # This file keeps to syntax that old versions of Python 3 can parse, so that they get this far.
 OLDEST: tuple = (3, 11)  # A SyntaxError here means Python 2. Run: python3 start.py
 if sys.version_info < OLDEST:
     sys.exit(
-        f"The course needs Python 3.11 or newer, and this is Python {sys.version.split()[0]}.\n"
-        "Install a newer one from https://www.python.org/downloads/ and run start.py with it."
+        _(
+            "The course needs Python 3.11 or newer, and this is Python {version}.\n"
+            "Install a newer one from https://www.python.org/downloads/ and run start.py with it."
+        ).format(version=sys.version.split()[0])
     )
 
 import sqlite3
 import venv
 from contextlib import closing
-from pathlib import Path
 
-ROOT = Path(__file__).resolve().parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 RECEIPT = VENV / "dl-course.json"  # what the last complete installation was made from
@@ -56,8 +68,10 @@ def create_environment() -> None:
         venv.create(VENV, clear=True, with_pip=True, symlinks=os.name != "nt")
     except (subprocess.CalledProcessError, SystemExit):  # Debian's venv exits when it lacks pip
         sys.exit(
-            "Python could not create a virtual environment. "
-            "On Debian or Ubuntu, first run: sudo apt install python3-venv"
+            _(
+                "Python could not create a virtual environment. "
+                "On Debian or Ubuntu, first run: sudo apt install python3-venv"
+            )
         )
 
 
@@ -75,19 +89,22 @@ def install(with_tests: bool) -> None:
 
     pip = ["-m", "pip", "install", "--disable-pip-version-check"]
     pip += ["--editable", ".[test]" if want["tests"] else "."]
-    advice = "Check the network connection and the messages above, then start again."
-    say("Installing the course into .venv. This needs the network and can take a few minutes.")
+    failure = _(
+        "The installation failed. "
+        "Check the network connection and the messages above, then start again."
+    )
+    say(_("Installing the course into .venv. This needs the network and can take a few minutes."))
     # Rehearse an update, so that having no network never costs a working environment.
     if not rebuild and not python(*pip, "--dry-run", "--quiet"):
         if with_tests or not have:
-            sys.exit(f"The installation failed. {advice}")
-        say("The update failed, so the course starts with the libraries it already has.")
+            sys.exit(failure)
+        say(_("The update failed, so the course starts with the libraries it already has."))
         return
     UNFINISHED.touch()
     if rebuild:
         create_environment()
     if not python(*pip):
-        sys.exit(f"The installation failed. {advice}")
+        sys.exit(failure)
     RECEIPT.write_text(json.dumps(want), encoding="utf-8")
     UNFINISHED.unlink()
 
@@ -100,7 +117,8 @@ def install_alone(with_tests: bool) -> None:
         try:
             lock.execute("BEGIN EXCLUSIVE")
         except sqlite3.OperationalError as error:
-            sys.exit(f"Another start.py seems to be installing ({error}). Let it finish first.")
+            text = _("Another start.py seems to be installing ({error}). Let it finish first.")
+            sys.exit(text.format(error=error))
         install(with_tests)
 
 
@@ -149,11 +167,15 @@ def main(arguments: list[str]) -> int:
             return 0
         return run_checks(arguments[1:]) if testing else run_course(arguments)
     except KeyboardInterrupt:
-        say("\nStopped. The next start finishes anything that was left undone.")
+        say("\n" + _("Stopped. The next start finishes anything that was left undone."))
         return 130
     except OSError as error:
         sys.exit(f"start.py: {error}")
 
 
 if __name__ == "__main__":
+    # In a locale such as C, Python can neither print Japanese nor install into a Japanese folder.
+    if sys.getfilesystemencoding() != "utf-8":
+        os.execve(sys.executable, [sys.executable, *sys.argv], {**os.environ, "PYTHONUTF8": "1"})
+    sys.stdout.reconfigure(encoding="utf-8", errors="surrogateescape")  # type: ignore[union-attr]
     sys.exit(main(sys.argv[1:]))

@@ -1,4 +1,4 @@
-"""The language of widgets, checkers and quizzes."""
+"""The language of widgets, checkers, quizzes and commands. The source is in English."""
 
 import gettext
 from pathlib import Path
@@ -7,14 +7,12 @@ LANGUAGES = ("en", "ja")
 LOCALE = Path(__file__).with_name("locale")
 
 _language = "en"
-_translation = gettext.NullTranslations()
 
 
 def set_language(language: str) -> None:
-    global _language, _translation
+    global _language
     if language not in LANGUAGES:
         raise ValueError(f"The course has no edition in the language {language!r}.")
-    _translation = gettext.translation("course", LOCALE, [language], fallback=True)
     _language = language
 
 
@@ -24,7 +22,9 @@ def current_language() -> str:
 
 def _(message: str) -> str:
     """The message in the current language."""
-    return _translation.gettext(message)
+    if _language == "en":
+        return message
+    return gettext.translation("course", LOCALE, [_language]).gettext(message)
 
 
 def N_(message: str) -> str:

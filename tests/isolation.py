@@ -10,6 +10,8 @@ import pytest
 
 SCRATCH = pytest.StashKey[str]()
 HOMES = pytest.StashKey[dict]()
+# An ASCII locale, with both of Python's ways round it switched off.
+C_LOCALE = {"LC_ALL": "C", "PYTHONUTF8": "0", "PYTHONCOERCECLOCALE": "0"}
 
 
 def pytest_addoption(parser):

@@ -31,8 +31,9 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the sub-command that `argv` names and return the exit code."""
-    if isinstance(sys.stdout, io.TextIOWrapper) and sys.stdout.errors == "strict":
-        sys.stdout.reconfigure(errors="backslashreplace")  # Japanese on a Western terminal
+    for stream in (sys.stdin, sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no Japanese
+            stream.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         args = build_parser().parse_args(argv)
         return args.run(args) or 0

@@ -11,6 +11,8 @@ from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpecManager
 from jupyterlab.labapp import LabApp
 
+from course_utils.language import _
+
 
 class CourseKernels(KernelSpecManager):
     """Make the kernel `python3` this Python, even if the user has registered another."""
@@ -43,6 +45,7 @@ def serve(folder: Path, notebook: str, port: int | None, open_browser: bool) -> 
     if not identity.token:  # switched off in the user's Jupyter settings
         identity.token, identity.token_generated = secrets.token_hex(24), True
     address = f"{server.connection_url}lab/tree/{quote(notebook)}?token={quote(identity.token)}"
-    greeting = f"JupyterLab is at {address}\nKeep this window open. Ctrl-C twice stops it."
+    text = _("JupyterLab is at {address}\nKeep this window open. Ctrl-C twice stops it.")
+    greeting = text.format(address=address)
     server.io_loop.add_callback(print, greeting, flush=True)  # once the server is listening
     server.start()

@@ -7,11 +7,14 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from course_utils.language import _
 from course_utils.storage import atomic_write
 
 RECORD = ".dl-course.json"  # for each file, the fingerprint of the version that was handed out
 PREVIOUS = "previous"
 NOT_HANDED_OUT = {"ja", "__pycache__"}  # another edition is a source folder of its own
+STAMP = "translated_from"  # in the metadata of each passage of a Japanese chapter
+UNREADABLE = (OSError, ValueError, KeyError, TypeError)
 
 
 @dataclass
@@ -29,19 +32,19 @@ def course_notebooks() -> Path:
     root = Path(__file__).resolve().parents[2]
     folder = root / ("notebooks" if (root / "pyproject.toml").exists() else "course_notebooks")
     if not any(folder.glob("*.ipynb")):
-        raise FileNotFoundError(f"There are no chapters in {folder}. Install the course again.")
+        text = _("There are no chapters in {folder}. Install the course again.")
+        raise FileNotFoundError(text.format(folder=folder))
     return folder
 
 
-def fill_workspace(source: Path, folder: Path, update: bool = False) -> Report:
-    """Copy what `folder` lacks from `source`. With `update`, also swap in newer versions."""
+def fill_workspace(notebooks: Path, language: str, folder: Path, update: bool = False) -> Report:
+    """Copy what `folder` lacks of one edition. With `update`, also swap in newer versions."""
+    source = notebooks if language == "en" else notebooks / language
     report = Report()
     if folder == source:
         return report
-    if folder.is_relative_to(source):
-        raise ValueError(f"{folder} is inside the course's own notebooks. Choose another folder.")
-    if folder.is_file():
-        raise NotADirectoryError(f"{folder} is a file. Give a folder for the chapters.")
+    if objection := _objection(notebooks, language, folder):
+        raise ValueError(objection.format(folder=folder))
     record = _read_record(folder / RECORD)
     recorded = dict(record)
     for name in _course_files(source):
@@ -65,6 +68,30 @@ def fill_workspace(source: Path, folder: Path, update: bool = False) -> Report:
     return report
 
 
+def _objection(notebooks: Path, language: str, folder: Path) -> str | None:
+    """Why the edition must not go into `folder`, if there is a reason."""
+    # The editions share their file names, and the record may be lost, so ask the chapters.
+    held = {_edition(folder / chapter.name) for chapter in notebooks.glob("*.ipynb")} - {None}
+    if held == {"en"} and language != "en":
+        return _("{folder} holds the English edition. Use --lang en, or choose another folder.")
+    if held == {"ja"} and language != "ja":
+        return _("{folder} holds the Japanese edition. Use --lang ja, or choose another folder.")
+    if folder.is_relative_to(notebooks):
+        return _("{folder} is inside the course's own notebooks. Choose another folder.")
+    if folder.is_file():
+        return _("{folder} is a file. Give a folder for the chapters.")
+    return None
+
+
+def _edition(chapter: Path) -> str | None:
+    """The language of a chapter, or None if it is missing or damaged."""
+    try:
+        cells = json.loads(chapter.read_bytes())["cells"]
+        return "ja" if any(STAMP in cell["metadata"] for cell in cells) else "en"
+    except UNREADABLE:
+        return None
+
+
 def _course_files(source: Path) -> list[str]:
     paths = (path.relative_to(source) for path in source.rglob("*") if path.is_file())
     return sorted(
@@ -82,7 +109,7 @@ def _fingerprint(path: Path) -> str:
             cells = [("".join(c["source"]), c["cell_type"]) for c in json.loads(content)["cells"]]
             # Running the last cell makes JupyterLab add an empty one.
             content = json.dumps([cell for cell in cells if cell[0].strip()]).encode("ascii")
-    except (OSError, ValueError, KeyError, TypeError):
+    except UNREADABLE:
         return "unreadable"  # one damaged file must not lock the learner out of the others
     return hashlib.sha256(content).hexdigest()
 

@@ -8,12 +8,18 @@ import os
 from pathlib import Path
 
 from course_utils.cli._workspace import PREVIOUS, Report, course_notebooks, fill_workspace
+from course_utils.language import LANGUAGES, _, set_language
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
     parser.add_argument(
-        "folder", nargs="?", type=Path, metavar="FOLDER", help="default: workspace/en"
+        "folder",
+        nargs="?",
+        type=Path,
+        metavar="FOLDER",
+        help="default: workspace/en or workspace/ja",
     )
+    parser.add_argument("--lang", choices=LANGUAGES, default="en", help="the edition; default: en")
     parser.add_argument("--copy-only", action="store_true", help="do not start JupyterLab")
     parser.add_argument(
         "--update",
@@ -25,34 +31,43 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> None:
+    set_language(args.lang)
     if args.port is not None and not 0 <= args.port <= 65535:
-        raise ValueError(f"--port must be between 0 and 65535, not {args.port}.")
-    source = course_notebooks()
-    default = Path(os.environ.get("DL_COURSE_WORKSPACE", "workspace")) / "en"
+        raise ValueError(
+            _("--port must be between 0 and 65535, not {port}.").format(port=args.port)
+        )
+    notebooks = course_notebooks()
+    default = Path(os.environ.get("DL_COURSE_WORKSPACE", "workspace")) / args.lang
     folder = (args.folder or default).expanduser().resolve()
-    report = fill_workspace(source, folder, update=args.update)
+    report = fill_workspace(notebooks, args.lang, folder, update=args.update)
     print(describe(report, folder), flush=True)
     if not args.copy_only:
         from course_utils.cli._jupyter import serve
 
-        first_chapter = min(path.name for path in source.glob("*.ipynb"))
+        first_chapter = min(path.name for path in notebooks.glob("*.ipynb"))
         serve(folder, first_chapter, port=args.port, open_browser=not args.no_browser)
 
 
 def describe(report: Report, folder: Path) -> str:
-    lines = [f"Your chapters are in {folder}"]
+    lines = [_("Your chapters are in {folder}").format(folder=folder)]
     if count := len(report.copied):
-        lines.append(f"Copied {count} {'file' if count == 1 else 'files'}.")
+        text = _("Copied 1 file.") if count == 1 else _("Copied {count} files.")
+        lines.append(text.format(count=count))
     for name, kept in report.replaced.items():
-        lines.append(f"Updated {name}. Your copy is now {kept}.")
+        lines.append(_("Updated {name}. Your copy is now {kept}.").format(name=name, kept=kept))
     for name, edited in report.outdated.items():
-        yours = "you have edited your copy" if edited else "you have not edited your copy"
-        lines.append(f"A newer version of {name} exists ({yours}).")
+        if edited:
+            text = _("A newer version of {name} exists (you have edited your copy).")
+        else:
+            text = _("A newer version of {name} exists (you have not edited your copy).")
+        lines.append(text.format(name=name))
     for name in report.unknown:
-        lines.append(f"{name} was already here and differs from the course's, which may be newer.")
+        text = _("{name} was already here and differs from the course's, which may be newer.")
+        lines.append(text.format(name=name))
     if report.outdated or report.unknown:
-        lines.append(
+        text = _(
             "To get the course's version, run this command again with --update, which moves your "
-            f"copies to {PREVIOUS}/. For a single chapter, rename your copy and start again."
+            "copies to {previous}/. For a single chapter, rename your copy and start again."
         )
+        lines.append(text.format(previous=PREVIOUS))
     return "\n".join(lines)

@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from functools import partial
 
+import ipywidgets as widgets
 import numpy as np
 from PIL import Image, ImageDraw
 
@@ -108,6 +109,11 @@ def draw_playground(
     return board.pixels()
 
 
+def sampling_menu() -> widgets.Widget:
+    methods = {_("bilinear"): "bilinear", _("nearest"): "nearest", _("scatter"): "scatter"}
+    return choice(_("sampling"), methods)
+
+
 class Playground(Explorer):
     """Sliders for the first example of each class in `data`, read by two named networks."""
 
@@ -117,11 +123,10 @@ class Playground(Explorer):
         digits = data[np.unique(data.t, return_index=True)[1]]
         menu = choice(_("digit"), {str(label): i for i, label in enumerate(digits.t)})
         menu.index = min(3, len(digits) - 1)
-        methods = {_("bilinear"): "bilinear", _("nearest"): "nearest", _("scatter"): "scatter"}
         super().__init__(
             partial(draw_playground, digits, networks),
             digit=menu,
-            method=choice(_("sampling"), methods),
+            method=sampling_menu(),
             dx=slider(_("shift right"), -8, 8, 3.0, 0.25),
             dy=slider(_("shift down"), -8, 8, -2.0, 0.25),
             scale=slider(_("scale"), 0.5, 1.5, 1.0, 0.01),

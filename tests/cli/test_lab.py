@@ -7,15 +7,21 @@ import pytest
 
 from course_utils.cli import lab as lab_command
 from course_utils.cli import main
+from tests.isolation import C_LOCALE
 
 FIRST, SECOND = "00_start.ipynb", "01_next.ipynb"
 
 
-def write_notebook(path, *sources, outputs=()):
-    cells = [{"cell_type": "code", "source": source, "outputs": outputs} for source in sources]
+def write_notebook(path, *sources, outputs=(), **metadata):
+    cell = {"cell_type": "code", "outputs": outputs, "metadata": metadata}
+    cells = [cell | {"source": source} for source in sources]
     path.parent.mkdir(parents=True, exist_ok=True)
     path.write_text(json.dumps({"cells": cells}, ensure_ascii=False), encoding="utf-8")
     return path.read_bytes()
+
+
+def contents(folder):
+    return {path.relative_to(folder): path.read_bytes() for path in folder.rglob("*.*")}
 
 
 @pytest.fixture
@@ -23,6 +29,8 @@ def source(tmp_path, monkeypatch):
     source = tmp_path / "notebooks"
     write_notebook(source / FIRST, "x = 1\n# 重み")
     write_notebook(source / SECOND, "y = 2")
+    for name in (FIRST, SECOND):
+        write_notebook(source / "ja" / name, "訳", translated_from="0")
     monkeypatch.setattr(lab_command, "course_notebooks", lambda: source)
     return source
 
@@ -42,7 +50,7 @@ def copy(source, folder, capsys):
 
 
 def test_the_default_folder_gets_chapters_and_pictures_but_no_litter(source, tmp_path, monkeypatch):
-    for name in (".ipynb_checkpoints/old.ipynb", f"ja/{FIRST}", "pictures/seven.png"):
+    for name in (".ipynb_checkpoints/old.ipynb", "pictures/seven.png"):
         write_notebook(source / name)
     monkeypatch.chdir(tmp_path)
     assert main(["lab", "--copy-only"]) == 0
@@ -102,14 +110,46 @@ def test_damaged_files_are_kept_and_block_nothing(copy, folder):
     assert (folder / FIRST).read_bytes() == b'{"cells": [\xff'
 
 
-def test_the_course_s_own_folder_is_opened_as_it_is(source):
-    assert main(["lab", str(source), "--copy-only"]) == 0
-    assert sorted(path.name for path in source.iterdir()) == [FIRST, SECOND]
+@pytest.mark.parametrize(("place", "language"), [(".", "en"), ("ja", "ja")])
+def test_the_course_s_own_folder_is_opened_as_it_is(source, place, language):
+    before = contents(source)
+    assert main(["lab", str(source / place), "--copy-only", "--lang", language]) == 0
+    assert contents(source) == before
+
+
+def test_the_japanese_edition_has_a_folder_of_its_own(source, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    assert main(["lab", "--copy-only", "--lang", "ja"]) == 0
+    assert contents(source / "ja").items() < contents(tmp_path / "workspace/ja").items()
+    assert "ファイルを2個コピーしました" in capsys.readouterr().out
+
+
+@pytest.mark.parametrize(("held", "asked"), [("en", "ja"), ("ja", "en")])
+def test_the_other_edition_s_folder_is_left_alone(copy, folder, capsys, held, asked):
+    copy("--lang", held)
+    (folder / ".dl-course.json").unlink()
+    (folder / SECOND).write_bytes(b"damaged")
+    before = contents(folder)
+    assert main(["lab", str(folder), "--copy-only", "--update", "--lang", asked]) == 1
+    assert f"--lang {held}" in capsys.readouterr().err
+    assert contents(folder) == before
+
+
+def test_one_chapter_from_the_other_edition_locks_nobody_out(copy, source, folder):
+    copy()
+    (folder / SECOND).write_bytes((source / "ja" / SECOND).read_bytes())
+    assert "Your chapters are in" in copy()
 
 
 @pytest.mark.parametrize(
     ("arguments", "cause"),
-    [(["file"], "is a file"), (["notebooks/mine"], "inside"), (["--port=70000"], "65535")],
+    [
+        (["file"], "is a file"),
+        (["notebooks/mine"], "inside"),
+        (["--port=70000"], "65535"),
+        (["notebooks", "--lang=ja"], "英語版"),
+        (["notebooks/mine", "--lang=ja"], "別のフォルダ"),
+    ],
 )
 def test_a_mistake_gets_one_line(source, tmp_path, monkeypatch, capsys, arguments, cause):
     monkeypatch.chdir(tmp_path)
@@ -128,8 +168,14 @@ def test_ctrl_c_is_quiet(monkeypatch, capsys):
     assert not capsys.readouterr().err.strip()
 
 
-def test_a_japanese_folder_on_a_terminal_that_cannot_show_it(folder):
-    env = os.environ | {"LC_ALL": "C", "PYTHONIOENCODING": "cp1252"}
-    command = [sys.executable, "-m", "course_utils.cli", "lab", folder, "--copy-only"]
-    subprocess.run(command, env=env, check=True, capture_output=True)
-    assert (folder / "00_start_here.ipynb").exists()
+def test_the_real_editions_in_a_japanese_folder_in_the_c_locale(folder):
+    def lab(*options):
+        command = [sys.executable, "-m", "course_utils.cli", "lab", "--copy-only", *options]
+        env = os.environ | C_LOCALE
+        return subprocess.run(command, cwd=folder, env=env, capture_output=True, encoding="utf-8")
+
+    folder.mkdir()
+    said = lab("--lang", "ja").stdout
+    assert str(folder) in said and "コピーしました" in said
+    assert "はじめに" in (folder / "workspace/ja/00_start_here.ipynb").read_text(encoding="utf-8")
+    assert f"{folder / 'workspace/ja'} holds the Japanese edition" in lab("workspace/ja").stderr

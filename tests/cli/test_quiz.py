@@ -1,12 +1,15 @@
+import os
 import re
+import subprocess
+import sys
 
 import pytest
 
 from course_utils.cli import main
-from course_utils.language import set_language
 from course_utils.practice.bank import loading
 from course_utils.practice.store import FILE_NAME, Store
 from course_utils.storage import data_folder
+from tests.isolation import C_LOCALE
 from tests.small_bank import small_bank
 
 
@@ -26,8 +29,7 @@ def quiz(monkeypatch, capsys):
         monkeypatch.setattr("builtins.input", type_next)
         return main(["quiz", *options]), *capsys.readouterr()
 
-    yield run
-    set_language("en")
+    return run
 
 
 def test_answers_are_marked_and_saved(quiz):
@@ -47,6 +49,15 @@ def test_stopping_loses_nothing(quiz, stop, code):
 
 def test_japanese(quiz):
     assert "を求めよ" in quiz(["1"], "--lang", "ja")[1]
+
+
+@pytest.mark.slow
+def test_japanese_with_a_japanese_data_folder_in_the_c_locale(tmp_path):
+    home = tmp_path / "私の 進捗"
+    env = os.environ | C_LOCALE | {"DL_COURSE_HOME": str(home)}
+    command = [sys.executable, "-m", "course_utils.cli", "quiz", "--lang", "ja", "--count", "1"]
+    out = subprocess.check_output(command, input="２\n", env=env, encoding="utf-8")
+    assert "第1問（全1問）" in out and len(Store(home / FILE_NAME).answers()) == 1
 
 
 def test_review_asks_only_what_is_due(quiz):

@@ -1,13 +1,17 @@
 """What start.py decides to do. pip and venv are replaced by a record of their calls."""
 
+import os
 import runpy
 import shutil
 import sqlite3
+import subprocess
 import sys
 from contextlib import closing
 from pathlib import Path
 
 import pytest
+
+from tests.isolation import C_LOCALE
 
 START = Path(__file__).parents[2] / "start.py"
 
@@ -116,4 +120,16 @@ def test_any_failed_check_fails_the_run(checkout, failing):
 def test_an_old_python_is_told_so(monkeypatch):
     with monkeypatch.context() as patch, pytest.raises(SystemExit, match="3.11 or newer"):
         patch.setattr(sys, "version_info", (3, 10, 0))
-        exec(START.read_text(encoding="utf-8"), {})
+        runpy.run_path(str(START))
+
+
+@pytest.mark.slow
+def test_it_speaks_japanese_from_a_japanese_folder_in_the_c_locale(checkout):
+    shutil.copytree(
+        START.with_name("course_utils") / "locale", checkout.root / "course_utils/locale"
+    )
+    command = [sys.executable, checkout.root / "start.py", "--lang", "ja"]
+    with closing(sqlite3.connect(checkout.root / ".start/lock")) as other:
+        other.execute("BEGIN EXCLUSIVE")  # stops it before it installs anything
+        done = subprocess.run(command, env=os.environ | C_LOCALE, capture_output=True, timeout=60)
+    assert "インストール中" in done.stderr.decode("utf-8")

@@ -10,7 +10,11 @@ ROOT = Path(__file__).parents[2]
 pytestmark = pytest.mark.slow
 
 
-def test_a_wheel_installed_elsewhere_hands_out_the_chapters_and_runs_the_first(tmp_path):
+def chapters(folder):
+    return {path.name: path.read_bytes() for path in folder.glob("*.ipynb")}
+
+
+def test_a_wheel_installed_elsewhere_hands_out_both_editions_and_runs_a_chapter(tmp_path):
     for tool in ("build", "hatchling"):
         pytest.importorskip(tool, reason='building a wheel needs the "test" extra')
     site, folder = tmp_path / "site", tmp_path / "私の 講座"
@@ -24,10 +28,16 @@ def test_a_wheel_installed_elsewhere_hands_out_the_chapters_and_runs_the_first(t
     (wheel,) = tmp_path.glob("*.whl")
     python("-m", "pip", "install", "--no-deps", "--no-index", "--target", site, wheel)
     (command,) = site.glob("*/dl-course*")
-    subprocess.run([command, "lab", folder, "--copy-only"], cwd=tmp_path, env=env, check=True)
 
-    chapters = {path.name for path in ROOT.glob("notebooks/*.ipynb")}
-    assert {path.name for path in folder.glob("*.ipynb")} == chapters
+    def unpack(*arguments):
+        lab = [command, "lab", "--copy-only", *arguments]
+        return subprocess.check_output(lab, cwd=tmp_path, env=env, encoding="utf-8")
+
+    assert "Copied" in unpack(folder)
+    assert chapters(folder) == chapters(ROOT / "notebooks")
+    assert "コピーしました" in unpack("--lang", "ja")
+    assert chapters(tmp_path / "workspace/ja") == chapters(ROOT / "notebooks/ja")
+    assert (site / "course_utils/locale/ja/LC_MESSAGES/course.mo").exists()
     assert "LeCun" in (site / "course_utils/data/mnist_files/README.md").read_text(encoding="utf-8")
 
     chapter = folder / "00_start_here.ipynb"

@@ -1,6 +1,5 @@
 import pytest
 
-from course_utils.language import set_language
 from course_utils.practice.store import Store
 from tests.small_bank import Clock, small_bank
 
@@ -13,9 +12,3 @@ def store(tmp_path):
 @pytest.fixture
 def bank():
     return small_bank()
-
-
-@pytest.fixture(autouse=True)
-def english_afterwards():
-    yield
-    set_language("en")
