@@ -1,6 +1,6 @@
 """Image augmentation: transforms as matrices and fields, samplers, and random augmenters."""
 
-from course_utils.augment.augmenters import (
+from .augmenters import (
     Compose,
     GaussianNoise,
     RandomBrightness,
@@ -9,9 +9,9 @@ from course_utils.augment.augmenters import (
     RandomErasing,
     RandomFlip,
 )
-from course_utils.augment.fields import elastic_field
-from course_utils.augment.geometry import elastic, flip, rotate, scale, shear, shift, warp
-from course_utils.augment.matrices import (
+from .fields import elastic_field
+from .geometry import elastic, flip, rotate, scale, shear, shift, warp
+from .matrices import (
     affine_matrix,
     four_angle_matrix,
     inverse_matrix,
@@ -20,38 +20,7 @@ from course_utils.augment.matrices import (
     shear_matrix,
     shift_matrix,
 )
-from course_utils.augment.mixup import MixUp
-from course_utils.augment.rand_augment import RandAugment
-from course_utils.augment.random_affine import RandomAffine
-from course_utils.augment.tones import add_noise, brightness, contrast
-
-__all__ = [
-    "Compose",
-    "GaussianNoise",
-    "MixUp",
-    "RandAugment",
-    "RandomAffine",
-    "RandomBrightness",
-    "RandomContrast",
-    "RandomCrop",
-    "RandomErasing",
-    "RandomFlip",
-    "add_noise",
-    "affine_matrix",
-    "brightness",
-    "contrast",
-    "elastic",
-    "elastic_field",
-    "flip",
-    "four_angle_matrix",
-    "inverse_matrix",
-    "rotate",
-    "rotation_matrix",
-    "scale",
-    "scale_matrix",
-    "shear",
-    "shear_matrix",
-    "shift",
-    "shift_matrix",
-    "warp",
-]
+from .mixup import MixUp
+from .rand_augment import RandAugment
+from .random_affine import RandomAffine
+from .tones import add_noise, brightness, contrast

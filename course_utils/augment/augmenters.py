@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.augment.geometry import flip, shift
-from course_utils.augment.inputs import as_stack, require_choice, require_range
-from course_utils.augment.tones import add_noise, brightness, contrast
-from course_utils.nn.types import Array, Rng, Seed, as_rng
+from ..nn.types import Array, Rng, Seed, as_rng
+from .geometry import flip, shift
+from .inputs import as_stack, require_choice, require_range
+from .tones import add_noise, brightness, contrast
 
 
 @dataclass(frozen=True)

@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
-from course_utils.augment.inputs import require_range
-from course_utils.nn.types import Array, Seed, as_rng
+from ..nn.types import Array, Seed, as_rng
+from .inputs import require_range
 
 
 @lru_cache(maxsize=16)

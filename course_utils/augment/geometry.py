@@ -9,17 +9,17 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.augment.fields import elastic_field
-from course_utils.augment.inputs import as_stack, require_choice
-from course_utils.augment.matrices import (
+from ..nn.types import Array, Seed
+from .fields import elastic_field
+from .inputs import as_stack, require_choice
+from .matrices import (
     inverse_matrix,
     rotation_matrix,
     scale_matrix,
     shear_matrix,
     shift_matrix,
 )
-from course_utils.augment.sampling import bilinear, nearest, scatter
-from course_utils.nn.types import Array, Seed
+from .sampling import bilinear, nearest, scatter
 
 SAMPLERS = {"bilinear": bilinear, "nearest": nearest, "scatter": scatter}
 # Working on this many pixels at a time keeps the temporary arrays in the processor's cache.

@@ -6,7 +6,7 @@ from collections.abc import Collection
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.nn.types import Array
+from ..nn.types import Array
 
 
 def as_stack(images: ArrayLike) -> Array:

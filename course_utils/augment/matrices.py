@@ -7,7 +7,7 @@ Numbers give one matrix, (3, 3); arrays of N numbers give one for each image, (N
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.nn.types import Array
+from ..nn.types import Array
 
 
 def affine_matrix(top: list[ArrayLike], middle: list[ArrayLike]) -> Array:

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_utils.augment.inputs import require_range
-from course_utils.nn.types import Array, Seed, as_rng
+from ..nn.types import Array, Seed, as_rng
+from .inputs import require_range
 
 
 @dataclass(frozen=True)

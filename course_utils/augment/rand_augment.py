@@ -6,11 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.augment import tones
-from course_utils.augment.geometry import warp
-from course_utils.augment.inputs import require_choice, require_range
-from course_utils.augment.matrices import rotation_matrix, shear_matrix, shift_matrix
-from course_utils.nn.types import Array, Seed, as_rng
+from ..nn.types import Array, Seed, as_rng
+from . import tones
+from .geometry import warp
+from .inputs import require_choice, require_range
+from .matrices import rotation_matrix, shear_matrix, shift_matrix
 
 # `m` holds one signed magnitude in [-1, 1] for each image; `size` is (H, W).
 MOVES: dict[str, Callable[[Array, tuple[int, ...]], Array]] = {

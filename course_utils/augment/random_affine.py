@@ -5,17 +5,17 @@ from dataclasses import KW_ONLY, dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.augment.fields import elastic_field
-from course_utils.augment.geometry import SAMPLERS, warp
-from course_utils.augment.inputs import as_stack, require_choice, require_range
-from course_utils.augment.matrices import (
+from ..nn.types import Array, Rng, Seed, as_rng
+from .fields import elastic_field
+from .geometry import SAMPLERS, warp
+from .inputs import as_stack, require_choice, require_range
+from .matrices import (
     four_angle_matrix,
     rotation_matrix,
     scale_matrix,
     shear_matrix,
     shift_matrix,
 )
-from course_utils.nn.types import Array, Rng, Seed, as_rng
 
 
 @dataclass(frozen=True)

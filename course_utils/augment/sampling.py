@@ -6,7 +6,7 @@ columns and rows, so the centre of the top left pixel is (0, 0).
 
 import numpy as np
 
-from course_utils.nn.types import Array
+from ..nn.types import Array
 
 
 def bordered(images: Array, fill: float) -> Array:

@@ -3,8 +3,8 @@
 import numpy as np
 from numpy.typing import ArrayLike
 
-from course_utils.augment.inputs import as_stack
-from course_utils.nn.types import Array, Seed, as_rng
+from ..nn.types import Array, Seed, as_rng
+from .inputs import as_stack
 
 
 def unit_stack(images: ArrayLike) -> Array:

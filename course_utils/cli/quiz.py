@@ -9,11 +9,11 @@ import sys
 import unicodedata
 from typing import TYPE_CHECKING
 
-from course_utils.language import LANGUAGES, _, set_language
+from ..language import LANGUAGES, _, set_language
 
 if TYPE_CHECKING:
-    from course_utils.practice.bank import Question
-    from course_utils.practice.drill import Drill
+    from ..practice.bank import Question
+    from ..practice.drill import Drill
 
 CHOICES = {"1": 0, "2": 1, "3": 2, "4": 3, "0": None}
 
@@ -27,10 +27,10 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 
 
 def run(args: argparse.Namespace) -> int:
-    from course_utils.practice.bank import load_bank
-    from course_utils.practice.drill import Drill
-    from course_utils.practice.standing import Standing
-    from course_utils.practice.store import Store
+    from ..practice.bank import load_bank
+    from ..practice.drill import Drill
+    from ..practice.standing import Standing
+    from ..practice.store import Store
 
     set_language(args.lang)
     bank, store = load_bank(), Store()
@@ -77,16 +77,16 @@ def read_choice() -> int | None:
 
 
 def wording(question: "Question") -> str:
-    from course_utils.practice.markup import to_terminal
+    from ..practice.markup import to_terminal
 
     choices = (f"  {i}) {to_terminal(c.text)}" for i, c in enumerate(question.choices, 1))
     return "\n".join([to_terminal(question.text), "", *choices])
 
 
 def feedback(question: "Question", choice: int | None) -> str:
-    from course_utils.practice.drill import verdict
-    from course_utils.practice.markup import to_terminal
-    from course_utils.practice.sections import link_to
+    from ..practice.drill import verdict
+    from ..practice.markup import to_terminal
+    from ..practice.sections import link_to
 
     lines = [verdict(question, choice), to_terminal(question.explanation)]
     if choice is not None and choice != question.answer:
@@ -97,7 +97,7 @@ def feedback(question: "Question", choice: int | None) -> str:
 
 
 def warn(*problems: str) -> None:
-    from course_utils.practice.markup import printable
+    from ..practice.markup import printable
 
     for problem in filter(None, problems):
         print(f"dl-course: {printable(problem)}", file=sys.stderr)

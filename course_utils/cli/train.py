@@ -9,11 +9,11 @@ import itertools
 import time
 from pathlib import Path
 
-from course_utils.data.idx import read_idx
-from course_utils.data.mnist import find_files, load_mnist
-from course_utils.study.recipes import RECIPES, train_recipe
-from course_utils.study.result import require_writable
-from course_utils.training import evaluate, save
+from ..data.idx import read_idx
+from ..data.mnist import find_files, load_mnist
+from ..study.recipes import RECIPES, train_recipe
+from ..study.result import require_writable
+from ..training import evaluate, save
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:

@@ -13,7 +13,7 @@ from pathlib import Path
 
 import numpy as np
 
-from course_utils.nn.types import Array
+from ..nn.types import Array
 
 MAX_VALUES = 600_000_000  # 2.4 GB as float32; the largest part of EMNIST has 547 million
 GZIP_MAGIC = b"\x1f\x8b"

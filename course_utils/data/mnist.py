@@ -6,9 +6,9 @@ from pathlib import Path
 
 import numpy as np
 
-from course_utils.data.dataset import Dataset
-from course_utils.data.idx import read_idx
-from course_utils.nn.types import Array
+from ..nn.types import Array
+from .dataset import Dataset
+from .idx import read_idx
 
 BUNDLED = Path(__file__).parent / "mnist_files"
 STANDARD_NAMES = {
