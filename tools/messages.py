@@ -22,9 +22,7 @@ MO = PO.with_suffix(".mo")
 class PlainCatalog(Catalog):
     """A catalogue whose header holds no dates, people or versions, so that it is reproducible."""
 
-    @property
-    def mime_headers(self) -> list[tuple[str, str]]:
-        return [("Language", "ja"), ("Content-Type", "text/plain; charset=utf-8")]
+    mime_headers = [("Language", "ja"), ("Content-Type", "text/plain; charset=utf-8")]
 
 
 def source_messages() -> Iterator[tuple[str, str]]:

@@ -8,6 +8,7 @@ are imported to build the parser, so they keep heavy imports inside `run`.
 import argparse
 import importlib
 import io
+import os
 import pkgutil
 import sys
 from collections.abc import Sequence
@@ -31,8 +32,12 @@ def build_parser() -> argparse.ArgumentParser:
 
 def main(argv: Sequence[str] | None = None) -> int:
     """Run the sub-command that `argv` names and return the exit code."""
+    # In a locale such as C, Jupyter cannot start in a folder with a Japanese name.
+    if argv is None and sys.getfilesystemencoding() != "utf-8":
+        command = [sys.executable, "-P", "-m", __name__, *sys.argv[1:]]
+        os.execve(sys.executable, command, os.environ | {"PYTHONUTF8": "1"})
     for stream in (sys.stdin, sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):  # the locale's encoding may have no Japanese
+        if isinstance(stream, io.TextIOWrapper):  # a pipe on Windows may have no Japanese
             stream.reconfigure(encoding="utf-8", errors="surrogateescape")
     try:
         args = build_parser().parse_args(argv)

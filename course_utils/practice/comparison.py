@@ -38,7 +38,7 @@ def difference(got: Any, expected: Any, rtol: float, atol: float) -> str | None:
     elif isinstance(expected, tuple):
         sized = isinstance(got, tuple | list) or np.ndim(got) > 0
         if not sized or len(got) != len(expected):
-            text = _("The type is wrong: expected a tuple of length {count}, got {got}.")
+            text = _("The type is wrong: expected a tuple or list of length {count}, got {got}.")
             return text.format(count=len(expected), got=describe(got))
         parts = [
             (_("item {number}").format(number=i + 1), got[i], part)

@@ -168,6 +168,18 @@ def test_ctrl_c_is_quiet(monkeypatch, capsys):
     assert not capsys.readouterr().err.strip()
 
 
+@pytest.mark.slow
+def test_jupyter_starts_in_a_japanese_folder_in_the_c_locale(folder, tmp_path):
+    env = os.environ | C_LOCALE
+    env |= {f"JUPYTER_{kind}_DIR": str(tmp_path / kind) for kind in ("CONFIG", "DATA", "RUNTIME")}
+    command = [sys.executable, "-m", "course_utils.cli", "lab", folder, "--lang=ja", "--no-browser"]
+    with subprocess.Popen(command, env=env, stdout=subprocess.PIPE, encoding="utf-8") as server:
+        try:
+            assert any("JupyterLabのアドレス" in line for line in server.stdout)
+        finally:
+            server.kill()
+
+
 def test_the_real_editions_in_a_japanese_folder_in_the_c_locale(folder):
     def lab(*options):
         command = [sys.executable, "-m", "course_utils.cli", "lab", "--copy-only", *options]
