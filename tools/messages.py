@@ -6,6 +6,7 @@ A new message gets an empty translation in course.po. Fill it in, then run this 
 import sys
 from collections.abc import Iterator
 from io import BytesIO
+from typing import Any
 
 from babel.messages import Catalog
 from babel.messages.extract import extract_from_file
@@ -22,7 +23,7 @@ MO = PO.with_suffix(".mo")
 class PlainCatalog(Catalog):
     """A catalogue whose header holds no dates, people or versions, so that it is reproducible."""
 
-    mime_headers = [("Language", "ja"), ("Content-Type", "text/plain; charset=utf-8")]
+    mime_headers: Any = [("Language", "ja"), ("Content-Type", "text/plain; charset=utf-8")]
 
 
 def source_messages() -> Iterator[tuple[str, str]]:
