@@ -9,9 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..nn.checks import require_number
 from ..nn.types import Array, Rng, Seed, as_rng
 from .geometry import flip, shift
-from .inputs import as_stack, require_choice, require_range
+from .inputs import as_stack, require_choice
 from .tones import add_noise, brightness, contrast
 
 
@@ -23,7 +24,7 @@ class RandomFlip:
     direction: str = "horizontal"
 
     def __post_init__(self) -> None:
-        require_range("probability", self.probability, 0, 1)
+        require_number(self.probability, "probability", 0, most=1)
         require_choice("direction", self.direction, ("horizontal", "vertical"))
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
@@ -41,7 +42,7 @@ class RandomCrop:
     fill: float = 0.0
 
     def __post_init__(self) -> None:
-        require_range("padding", self.padding)
+        require_number(self.padding, "padding", 0)
         if self.padding % 1:
             raise ValueError(f"padding must be a whole number of pixels, not {self.padding}")
 
@@ -65,10 +66,10 @@ class RandomErasing:
     fill: float = 0.0
 
     def __post_init__(self) -> None:
-        require_range("probability", self.probability, 0, 1)
-        require_range("the smallest area", self.area[0], 0, 1)
-        require_range("the largest area", self.area[1], self.area[0], 1)
-        require_range("aspect", self.aspect, 1)
+        require_number(self.probability, "probability", 0, most=1)
+        require_number(self.area[0], "the smallest area", 0, most=1)
+        require_number(self.area[1], "the largest area", self.area[0], most=1)
+        require_number(self.aspect, "aspect", 1)
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         stack, rng = as_stack(images), as_rng(rng)
@@ -97,7 +98,7 @@ class GaussianNoise:
     std: float = 0.1
 
     def __post_init__(self) -> None:
-        require_range("std", self.std)
+        require_number(self.std, "std", 0)
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         return add_noise(images, self.std, rng)
@@ -110,7 +111,7 @@ class RandomBrightness:
     amount: float = 0.3
 
     def __post_init__(self) -> None:
-        require_range("amount", self.amount, 0, 1)
+        require_number(self.amount, "amount", 0, most=1)
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         return brightness(images, _factors(images, self.amount, rng))
@@ -123,7 +124,7 @@ class RandomContrast:
     amount: float = 0.3
 
     def __post_init__(self) -> None:
-        require_range("amount", self.amount, 0, 1)
+        require_number(self.amount, "amount", 0, most=1)
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         return contrast(images, _factors(images, self.amount, rng))

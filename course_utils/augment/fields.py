@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import numpy as np
 
+from ..nn.checks import require_number
 from ..nn.types import Array, Seed, as_rng
-from .inputs import require_range
 
 
 @lru_cache(maxsize=16)
@@ -29,8 +29,8 @@ def elastic_field(
     `strength` is the standard deviation of each displacement. `smoothness` is the width (σ) of the
     Gaussian that makes neighbouring pixels move together.
     """
-    require_range("strength", strength)
-    require_range("smoothness", smoothness, 1)
+    require_number(strength, "strength", 0)
+    require_number(smoothness, "smoothness", 1)
     down, across = (gaussian_bumps(length, smoothness) for length in shape)
     bound = math.sqrt(3) * strength  # uniform within ±√3 has a standard deviation of 1
     heights = as_rng(rng).uniform(-bound, bound, (n, 2, len(down), len(across)))

@@ -4,8 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from ..nn.checks import require_count, require_number
 from ..nn.types import Array, Seed, as_rng
-from .inputs import require_range
 
 
 @dataclass(frozen=True)
@@ -16,8 +16,8 @@ class MixUp:
     classes: int = 10
 
     def __post_init__(self) -> None:
-        require_range("alpha", self.alpha)
-        require_range("classes", self.classes, 2)
+        require_number(self.alpha, "alpha", 0)
+        require_count(self.classes, "classes", 2)
 
     def __call__(self, x: Array, t: Array, rng: Seed = None) -> tuple[Array, Array]:
         """x is (N, ...) and t is (N,) class numbers or (N, classes); t comes back (N, classes)."""

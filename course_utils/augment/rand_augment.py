@@ -6,10 +6,11 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..nn.checks import require_count, require_number
 from ..nn.types import Array, Seed, as_rng
 from . import tones
 from .geometry import warp
-from .inputs import require_choice, require_range
+from .inputs import require_choice
 from .matrices import rotation_matrix, shear_matrix, shift_matrix
 
 # `m` holds one signed magnitude in [-1, 1] for each image; `size` is (H, W).
@@ -46,8 +47,8 @@ class RandAugment:
     fill: float = 0.0
 
     def __post_init__(self) -> None:
-        require_range("n", self.n)
-        require_range("magnitude", self.magnitude, 0, 30)
+        require_count(self.n, "n", 0)
+        require_number(self.magnitude, "magnitude", 0, most=30)
         if not self.operations:
             raise ValueError("operations must name at least one operation")
         for name in self.operations:

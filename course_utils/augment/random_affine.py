@@ -5,10 +5,11 @@ from dataclasses import KW_ONLY, dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..nn.checks import require_number
 from ..nn.types import Array, Rng, Seed, as_rng
 from .fields import elastic_field
 from .geometry import SAMPLERS, warp
-from .inputs import as_stack, require_choice, require_range
+from .inputs import as_stack, require_choice
 from .matrices import (
     four_angle_matrix,
     rotation_matrix,
@@ -42,13 +43,13 @@ class RandomAffine:
 
     def __post_init__(self) -> None:
         for name in ("distance", "factor", "angle", "shear", "elastic"):
-            require_range(name, getattr(self, name))
+            require_number(getattr(self, name), name, 0)
         if self.factor >= 1:
             raise ValueError(
                 f"factor must be below 1, not {self.factor}: sizes range from 1 - factor to "
                 "1 + factor, so 0.1 means ±10%"
             )
-        require_range("smoothness", self.smoothness, 1)
+        require_number(self.smoothness, "smoothness", 1)
         require_choice("per", self.per, ("image", "batch"))
         require_choice("method", self.method, SAMPLERS)
 

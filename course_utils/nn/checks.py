@@ -57,13 +57,22 @@ def require_count(value: Any, name: str, minimum: int = 1) -> int:
     return int(value)
 
 
-def require_number(value: Any, name: str, low: float = -math.inf, below: float = math.inf) -> float:
-    """Return a finite value in [low, below) as a Python float, which leaves float32 as it is."""
-    if not (isinstance(value, Real) and math.isfinite(value) and low <= float(value) < below):
+def require_number(
+    value: Any,
+    name: str,
+    low: float = -math.inf,
+    *,
+    below: float = math.inf,
+    most: float = math.inf,
+) -> float:
+    """Return a finite value within the limits as a Python float, which leaves float32 as it is."""
+    number = float(value) if isinstance(value, Real) else math.nan
+    if not (math.isfinite(number) and low <= number < below and number <= most):
         limits = f" of at least {low:g}" if low > -math.inf else ""
         limits += f" and below {below:g}" if below < math.inf else ""
+        limits += f" and at most {most:g}" if most < math.inf else ""
         raise ValueError(f"{name} must be a finite number{limits}, but is {value!r}.")
-    return float(value)
+    return number
 
 
 def require_positive(value: Any, name: str) -> float:

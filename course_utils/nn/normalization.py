@@ -1,7 +1,5 @@
 """Normalisation layers. They are one computation, and differ in the axes that they average over."""
 
-import math
-
 import numpy as np
 from numpy.typing import DTypeLike
 
@@ -91,7 +89,7 @@ class BatchNorm(Normalization):
         dtype: DTypeLike = np.float32,
     ) -> None:
         super().__init__(features, eps, shared, learn, dtype)
-        self.momentum = require_number(momentum, "momentum", 0, below=math.nextafter(1, 2))
+        self.momentum = require_number(momentum, "momentum", 0, most=1)
         self.running = running
         self.buffers.update(mean=np.zeros(features, dtype), var=np.ones(features, dtype))
 
