@@ -8,7 +8,7 @@ import numpy as np
 from numpy.typing import DTypeLike
 
 from .activations import ReLU
-from .checks import as_batch
+from .checks import as_batch, as_float
 from .initializers import Initializer, he_normal
 from .layers import Affine
 from .losses import Loss, SoftmaxCrossEntropy
@@ -48,6 +48,8 @@ class Sequential:
             first, *rest = self.layers[learners[0] :]
             for layer in reversed(rest):
                 dout = layer.backward(dout)
+                if dout is None:
+                    raise ValueError(f"{type(layer).__name__}.backward must return dL/d(input).")
             first.needs_dx = False
             try:
                 first.backward(dout)
@@ -65,7 +67,8 @@ class Sequential:
         x = as_batch(x)
         if x.ndim == 1:  # one example without its batch axis, which the first layer explains
             return self.forward(x)
-        return np.concatenate([self.forward(x[rows]) for rows in even_slices(len(x))])
+        # Copies, since a learner's layer may work in place.
+        return np.concatenate([self.forward(np.copy(x[rows])) for rows in even_slices(len(x))])
 
     def predict(self, x: Array) -> Array:
         """Inputs (N, ...) -> outputs (N, K): probabilities, or values in regression."""
@@ -97,9 +100,9 @@ class Sequential:
         return grads
 
     def as_input(self, x: Array) -> Array:
-        """x, checked, in the number type of the parameters."""
+        """x, checked, in the float type of the parameters."""
         x = as_batch(x)
-        return x.astype(next(iter(self.params.values()), x).dtype, copy=False)
+        return x.astype(as_float(next(iter(self.params.values()), x)).dtype, copy=False)
 
     def __repr__(self) -> str:
         names = ", ".join(type(layer).__name__ for layer in self.layers)

@@ -28,7 +28,7 @@ def evaluate(net: Network, data: Dataset, batch_size: int = INFERENCE_BATCH) -> 
     require_dataset(data, "data")
     tally = Tally()
     for rows in even_slices(len(data), require_count(batch_size, "batch_size")):
-        logits, t = net.forward(data.x[rows]), data.t[rows]
+        logits, t = net.forward(data.x[rows].copy()), data.t[rows]  # a layer may work in place
         tally.add(net.loss_layer.forward(logits, t), net.loss_layer.accuracy(logits, t), len(t))
     penalty = net.penalty_value()
     return Score(tally.loss / tally.examples + penalty, tally.accuracy, penalty)

@@ -87,3 +87,30 @@ def test_bad_input(net, x, message):
 def test_bad_layers(layers, message):
     with pytest.raises((TypeError, ValueError), match=message):
         nn.Sequential(layers)
+
+
+def test_whole_number_weights_do_not_round_the_input():
+    net = nn.Sequential([nn.Affine(2, 1)], nn.SquaredError())
+    net.params["W1"] = np.array([[1], [2]])
+    assert_allclose(net.predict(np.array([[0.5, 0.25]])), [[1.0]])
+
+
+def test_a_layer_that_works_in_place_leaves_the_data_alone():
+    class Centre(nn.Identity):
+        def forward(self, x):
+            x -= 0.5
+            return x
+
+    net, data = nn.Sequential([Centre(), nn.Affine(4, 3, rng=0)]), Dataset(X.astype("f4"), T)
+    net.predict(data.x)
+    evaluate(net, data)
+    assert_array_equal(data.x, X.astype("f4"))
+
+
+def test_a_backward_pass_without_a_return_is_named():
+    class Forgetful(nn.Identity):
+        def backward(self, dout):
+            pass
+
+    with pytest.raises(ValueError, match="Forgetful.backward must return"):
+        nn.Sequential([nn.Affine(4, 3, rng=0), Forgetful()]).gradient(X, T)
