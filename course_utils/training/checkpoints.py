@@ -10,6 +10,7 @@ from typing import Any, BinaryIO
 import numpy as np
 
 from .. import nn
+from ..nn.checks import as_float
 from ..nn.types import Array, Rng
 from ..storage import atomic_write
 from . import descriptions
@@ -54,13 +55,19 @@ def save(
         "rng": descriptions.place_of(rng, generators),
         "generators": [descriptions.describe_generator(each) for each in generators],
     }
-    arrays: dict[str, Any] = {f"params/{name}": array for name, array in net.params.items()}
+    arrays: dict[str, Any] = {f"params/{name}": as_float(a) for name, a in net.params.items()}
     arrays |= {f"buffers/{name}": array for name, array in net.buffers.items()}
     for name, state in optimizer.state.items() if optimizer else ():
         if name not in net.params or any(slot.shape != net.params[name].shape for slot in state):
             raise ValueError("This optimizer belongs to another network.")
         arrays |= {f"{slot}/{name}": a for slot, a in zip(optimizer.slots, state, strict=True)}
     text = json.dumps(description, default=lambda number: number.tolist())
+    try:
+        restore(
+            json.loads(text), arrays
+        )  # a file that cannot be loaded must not replace a good one
+    except ValueError as error:
+        raise ValueError(f"Cannot save this network: {error}") from None
     arrays["description"] = np.array(text.encode("ascii"))
     if sum(array.nbytes for array in arrays.values()) > MOST_BYTES - 2**20:  # less the headers
         raise CheckpointError(f"A checkpoint holds at most {MOST_BYTES // 1024**3} GB.")

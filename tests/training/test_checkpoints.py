@@ -183,3 +183,18 @@ def test_size_limit(saved, monkeypatch):
         load(saved)
     with pytest.raises(CheckpointError, match="at most"):
         save(nn.mlp([2, 2]), saved)
+
+
+def test_whole_number_weights_survive(tmp_path):
+    net = nn.TwoLayerNet(16, 2, 3, rng=0)
+    net.params["b1"] = np.array([1, -2])
+    save(net, tmp_path / "net.npz")
+    np.testing.assert_array_equal(load(tmp_path / "net.npz").predict(DATA.x), net.predict(DATA.x))
+
+
+def test_a_network_that_could_not_be_loaded_does_not_replace_a_good_file(saved):
+    net, before = nn.TwoLayerNet(16, 2, 3, rng=0), saved.read_bytes()
+    net.params["b1"] = np.zeros((1, 2))  # broadcasts, so the network still works
+    with pytest.raises(ValueError, match=r"Cannot save.*b1.*\(2,\)"):
+        save(net, saved)
+    assert saved.read_bytes() == before
