@@ -25,6 +25,8 @@ class EarlyStopping:
             self.best_arrays = [array.copy() for array in self.arrays]
         return epoch - self.best_epoch >= self.patience
 
-    def restore(self) -> None:
+    def restore(self) -> int:
+        """Put the best weights back, and return their epoch."""
         for array, best in zip(self.arrays, self.best_arrays, strict=False):
             array[...] = best
+        return self.best_epoch

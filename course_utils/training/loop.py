@@ -8,16 +8,17 @@ from typing import Any
 
 import numpy as np
 
-from ..data.dataset import Dataset, require_dataset
+from ..data.dataset import Dataset
 from ..nn import SGD
 from ..nn.checks import require_count
 from ..nn.schedules import Schedule
 from ..nn.types import Array, Seed, as_rng
 from .batches import Augmenter, Mixer, batch_starts, batches
-from .divergence import DivergenceWatch
+from .divergence import DivergenceError, DivergenceWatch
 from .early_stopping import EarlyStopping
 from .evaluation import Network, Score, Tally, evaluate
 from .history import Epoch, History
+from .preflight import require_lasting, require_setup
 from .progress import Progress
 
 
@@ -47,12 +48,16 @@ def fit(
     patience:  stop after this many epochs without a lower validation loss, and keep the best.
     history:   an earlier run's, to be continued in place.
 
-    An interrupt (Ctrl-C, or Jupyter's stop button) returns the history so far.
+    An interrupt (Ctrl-C, or Jupyter's stop button) keeps the latest weights, even with
+    `patience`, and returns the history so far.
     """
     optimizer = SGD() if optimizer is None else optimizer
     history = History() if history is None else history
     epochs, batch_size = require_count(epochs, "epochs", 0), require_count(batch_size, "batch_size")
     require_setup(net, train, validation, optimizer, schedule, patience)
+    per_epoch = len(batch_starts(len(train), batch_size))
+    if schedule is not None:
+        require_lasting(schedule, history.updates, epochs, per_epoch)
     rng = as_rng(rng)
     keep_freed_memory()
     stopper = None if patience is None else EarlyStopping(net, patience)
@@ -66,7 +71,7 @@ def fit(
         seconds = time.perf_counter() - start
         history.records.append(Epoch(number, history.updates, seconds, score, checked))
 
-    bar = Progress(epochs * len(batch_starts(len(train), batch_size)), shown=progress)
+    bar = Progress(epochs * per_epoch, shown=progress)
     try:
         if validation is not None and not history.records:
             record(0, evaluate(net, train))
@@ -84,11 +89,14 @@ def fit(
     except KeyboardInterrupt:
         history.interrupted = True
         print(f"Interrupted after {history.updates} updates; they are kept.", file=sys.stderr)
+    except DivergenceError:
+        if stopper:
+            history.best_epoch = stopper.restore()
+        raise
     finally:
         bar.close()
     if stopper and not history.interrupted:
-        stopper.restore()
-        history.best_epoch = stopper.best_epoch
+        history.best_epoch = stopper.restore()
     elif history.records:
         watch.check_end(history.records[-1].train)
     return history
@@ -129,28 +137,3 @@ def keep_freed_memory() -> None:
     On Linux it keeps freed blocks up to the size of the largest that it has seen, within 32 MiB.
     """
     np.empty(31 << 20, np.uint8)
-
-
-def require_setup(
-    net: Network,
-    train: Dataset,
-    validation: Dataset | None,
-    optimizer: Any,
-    schedule: Schedule | None,
-    patience: int | None,
-) -> None:
-    """Refuse a run that would fail, before any weight has changed."""
-    require_dataset(train, "train")
-    if validation is not None:
-        require_dataset(validation, "validation")
-    elif patience is not None:
-        raise ValueError("Early stopping watches the validation loss: pass validation= as well.")
-    if isinstance(optimizer, type) or not hasattr(optimizer, "update"):
-        raise TypeError("optimizer must be an object with update(params, grads), like nn.SGD(0.1).")
-    if schedule is not None and not hasattr(optimizer, "lr"):
-        raise TypeError("A schedule changes optimizer.lr, which this optimizer does not have.")
-    for data in (train, validation) if validation else (train,):
-        # The extreme targets are the ones that can be out of range.
-        targets = data.t.reshape(len(data), -1)
-        extremes = np.array([targets.argmin(), targets.argmax()]) // targets.shape[1]
-        evaluate(net, data[extremes])

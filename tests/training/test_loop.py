@@ -115,6 +115,15 @@ def test_early_stopping_restores_the_best_weights_and_statistics():
     assert evaluate(net, held_out).loss == min(history.validation_loss)
 
 
+def test_early_stopping_keeps_the_best_weights_through_a_divergence():
+    net = network()
+    with pytest.raises(DivergenceError) as caught:
+        quiet_fit(net, DATA, DATA, patience=3, schedule=lambda done: 1 if done < 22 else 1e20)
+    history = caught.value.history
+    assert history.best_epoch == 2
+    assert evaluate(net, DATA).loss == history.validation_loss[2]
+
+
 def test_interrupt_keeps_weights_and_history(capsys):
     class Impatient(nn.SGD):
         def update(self, params, grads):
@@ -160,6 +169,7 @@ def test_a_burst_that_kills_the_network_is_reported():
         ({"validation": Dataset(X[:, :2], DATA.t)}, "shape"),
         ({"train": Dataset(X, np.r_[DATA.t[:-1], 3])}, "only 0 to 2"),
         ({"augment": lambda x, rng: (x, x)}, "mix="),
+        ({"schedule": nn.cosine_decay(10), "epochs": 10}, "updates, not epochs.*110"),
     ],
 )
 def test_bad_setup_is_refused_before_any_update(options, message):
@@ -168,6 +178,24 @@ def test_bad_setup_is_refused_before_any_update(options, message):
     with pytest.raises((ValueError, TypeError), match=message):
         quiet_fit(net, **{"train": DATA} | options)
     np.testing.assert_equal(weights(net), before)
+
+
+@pytest.mark.parametrize(
+    "last, loss_layer",
+    [(nn.Softmax(), nn.SoftmaxCrossEntropy()), (nn.Sigmoid(), nn.SigmoidCrossEntropy())],
+)
+def test_an_output_function_applied_twice_is_refused(last, loss_layer):
+    net = nn.Sequential([nn.Affine(4, 3, rng=0), last], loss_layer)
+    with pytest.raises(ValueError, match="Remove the last layer"):
+        quiet_fit(net, Dataset(X, nn.one_hot(DATA.t, 3)))
+
+
+def test_a_loss_of_ones_own_must_be_a_loss():
+    class Bare:
+        forward, backward = nn.SquaredError.forward, nn.SquaredError.backward
+
+    with pytest.raises(TypeError, match=r"class Bare\(nn.Loss\)"):
+        quiet_fit(network(loss_layer=Bare()), Dataset(X, X[:, :3]))
 
 
 def test_progress_bar(capsys):
