@@ -95,6 +95,10 @@ EXERCISES = [
                 lambda a, x, y: shift_matrix(x, y) * rotation_matrix(a) * shift_matrix(-x, -y),
                 N_("* multiplies entry by entry. Transforms are chained with @."),
             ),
+            Mistake(
+                lambda angle, cx, cy: rotation_about(np.radians(angle), cx, cy),
+                N_("rotation_matrix takes degrees, so pass the angle as it is."),
+            ),
         ],
     ),
     Exercise(
@@ -128,6 +132,15 @@ EXERCISES = [
             Mistake(
                 lambda matrix, height, width: sent_by(np.linalg.inv(matrix), height, width, 0),
                 N_("The centre is half a pixel off: columns 0 to W - 1 have it at (W - 1) / 2."),
+            ),
+            Mistake(
+                lambda matrix, height, width: tuple(
+                    place - (size - 1) / 2
+                    for place, size in zip(
+                        source_points(matrix, height, width), (width, height), strict=True
+                    )
+                ),
+                N_("These are measured from the middle. Add it back to get columns and rows."),
             ),
             Mistake(
                 lambda matrix, height, width: source_points(matrix, height, width)[::-1],

@@ -89,6 +89,10 @@ EXERCISES = [
                 lambda rgba: rgba[..., 3] / 255 * (1 - rgba[..., :3].mean(axis=-1) / 255),
                 N_("Red, green and blue do not count equally: use the three weights."),
             ),
+            Mistake(
+                lambda rgba: rgba[..., 3] / 255 * (1 - rgba[..., :3] @ LUMA),
+                N_("The colours run from 0 to 255 too. Divide them by 255 first."),
+            ),
         ],
         atol=1e-6,
     ),
@@ -157,6 +161,10 @@ EXERCISES = [
             Mistake(
                 lambda predict, x, moves: len(moves) * average_prediction(predict, x, moves),
                 N_("Each row should sum to 1: divide by the number of moves."),
+            ),
+            Mistake(
+                lambda predict, x, moves: average_prediction(predict, x, moves).mean(),
+                N_("This is the mean of everything. Average over the moves only, with axis=0."),
             ),
         ],
     ),
