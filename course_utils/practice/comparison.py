@@ -36,10 +36,12 @@ def difference(got: Any, expected: Any, rtol: float, atol: float) -> str | None:
             return text.format(keys=list(expected), got=describe(got))
         parts = [(str(key), got[key], expected[key]) for key in expected]
     elif isinstance(expected, tuple):
-        sized = isinstance(got, tuple | list) or np.ndim(got) > 0
-        if not sized or len(got) != len(expected):
-            text = _("The type is wrong: expected a tuple or list of length {count}, got {got}.")
+        if not (isinstance(got, tuple | list) or np.ndim(got) > 0):
+            text = _("The type is wrong: expected a tuple or list of {count} items, got {got}.")
             return text.format(count=len(expected), got=describe(got))
+        if len(got) != len(expected):
+            text = _("The number of items is wrong: expected {expected}, got {got}.")
+            return text.format(expected=len(expected), got=len(got))
         parts = [
             (_("item {number}").format(number=i + 1), got[i], part)
             for i, part in enumerate(expected)
