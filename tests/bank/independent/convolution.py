@@ -45,10 +45,10 @@ def im2col_row_shape(n, c, h, m, f, s):
     return columns.transpose(1, 2).flatten(0, 1).shape
 
 
-def lp_pooling_value_and_slope(a, b, c, d):
-    layer = nn.LpPooling(2, 2)
-    y = layer.forward(np.array([[[[a, b], [c, d]]]], float))
-    return y.item(), layer.backward(np.ones_like(y))[0, 0, 0, 0]
+def lp_pooling_value_and_slope(a, b, c, d, divisor):
+    layer, scale = nn.LpPooling(2, 2), divisor**-0.5  # scaling the inputs divides their squares
+    y = layer.forward(scale * np.array([[[[a, b], [c, d]]]]))
+    return y.item(), scale * layer.backward(np.ones_like(y))[0, 0, 0, 0]
 
 
 def receptive_field_of_three_layers(f1, f2, f3, s1, s2, s3):

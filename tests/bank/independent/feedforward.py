@@ -38,9 +38,10 @@ def best_constant_prediction(a, b, c, d, e):
     return [candidates[loss(errors).sum(axis=1).argmin()] for loss in (np.square, np.abs)]
 
 
-def multi_label_loss_value(i, j, k):
-    y = np.array([[0.5**i, 1 - 0.5**j, 1 - 0.5**k]])
-    return nn.SigmoidCrossEntropy().forward(np.log(y / (1 - y)), np.array([[1.0, 0.0, 0.0]]))
+def multi_label_loss_value(i, j, k, divisor):
+    # The layer sums along each row and averages over the rows.
+    y, t = np.reshape([[0.5**i, 1 - 0.5**j, 1 - 0.5**k], [1, 0, 0]], (2, divisor, -1))
+    return nn.SigmoidCrossEntropy().forward(np.log(y / (1 - y)), t)
 
 
 def ordinal_grade_probability(p0, p1, p2, k):
