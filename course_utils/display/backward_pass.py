@@ -12,7 +12,7 @@ from matplotlib.ticker import MaxNLocator
 from ..language import _
 from ..nn.functions import cross_entropy, softmax
 from ..nn.types import Array
-from .digits import draw_digit
+from .digits import draw_digit, draw_signed
 from .explorer import Explorer, choice, slider
 from .figures import BLACK, BLUE, COLOURS, GREY, RED, Picture, figure, on_backdrop
 
@@ -113,11 +113,10 @@ def plot_weight_gradient(image: Array, dW: Array) -> Picture:
     picture, (first, *axes) = figure(1, 1 + dW.shape[1], size=(9, 1.8))
     draw_digit(first, image)
     first.set_title("input x")
-    limit, side = np.abs(dW).max(), round(len(dW) ** 0.5)
+    limit = np.abs(dW).max()
     for j, ax in enumerate(axes):
-        shown = ax.imshow(dW[:, j].reshape(side, side), cmap="RdBu_r", vmin=-limit, vmax=limit)
-        ax.set(title=f"dW1[:, {j}]", xticks=[], yticks=[])
-        ax.spines[:].set(visible=True, color="#bbbbbb")
+        shown = draw_signed(ax, dW[:, j], limit)
+        ax.set_title(f"dW1[:, {j}]")
     picture.colorbar(shown, ax=axes, shrink=0.7)
     return picture
 

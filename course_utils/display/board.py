@@ -8,9 +8,8 @@ from PIL import Image, ImageDraw, ImageFont
 
 from ..data.pictures import scaled_size
 from ..nn.types import Array
-from .figures import BLACK, BLUE, GREY, RED
+from .figures import BLACK, BLUE, FRAME, GREY, RED
 
-FRAME = "#bbbbbb"
 Box = tuple[int, int, int, int]  # left, top, width, height
 
 

@@ -1,4 +1,4 @@
-"""Pictures of digits."""
+"""Pictures of digits, and of weights folded like them."""
 
 import math
 from collections.abc import Sequence
@@ -6,20 +6,35 @@ from typing import Any
 
 import numpy as np
 from matplotlib.axes import Axes
+from matplotlib.image import AxesImage
 
 from ..nn.types import Array
-from .figures import Picture, figure
+from .figures import FRAME, SIGNED, Picture, figure
 
 MOST_DIGITS = 200
 
 
+def draw_frame(ax: Axes) -> None:
+    ax.set(xticks=[], yticks=[])
+    ax.spines[:].set(visible=True, color=FRAME)
+
+
+def folded(image: Array) -> Array:
+    """(H, W) or a flat square row -> (H, W)."""
+    return image.reshape(math.isqrt(image.size), -1) if image.ndim == 1 else image
+
+
+def draw_signed(ax: Axes, weights: Array, limit: float) -> AxesImage:
+    """Blue at -limit and red at limit. weights: (H, W) or a flat square row."""
+    image = ax.imshow(folded(weights), cmap=SIGNED, vmin=-limit, vmax=limit)
+    draw_frame(ax)
+    return image
+
+
 def draw_digit(ax: Axes, image: Array) -> None:
     """Dark ink on white. image: (H, W) or a flat square row, from 0 to 1."""
-    if image.ndim == 1:
-        image = image.reshape(math.isqrt(image.size), -1)
-    ax.imshow(image, cmap="gray_r", vmin=0, vmax=1, interpolation="nearest")
-    ax.set(xticks=[], yticks=[])
-    ax.spines[:].set(visible=True, color="#bbbbbb")
+    ax.imshow(folded(image), cmap="gray_r", vmin=0, vmax=1, interpolation="nearest")
+    draw_frame(ax)
 
 
 def show_digits(

@@ -12,6 +12,7 @@ from ..data.handwriting import DigitSteps, digit_steps
 from ..data.pictures import PictureError
 from ..language import _
 from ..training.evaluation import Network
+from .explorer import picture_widget, stand_in
 from .figures import to_png
 from .handwriting import draw_reading
 
@@ -71,9 +72,7 @@ class DigitReader(widgets.VBox):
 
     def __init__(self, networks: Mapping[str, Network], example: bytes | None = None) -> None:
         self.networks, self.pad = networks, DrawingPad(self.read, self.show)
-        height, width = draw_reading(None, networks).shape[:2]
-        self.picture = widgets.Image(width=width, height=height)
-        self.picture.layout = widgets.Layout(max_width="100%", align_self="flex-start")
+        self.picture = picture_widget(draw_reading(None, networks))
         super().__init__([self.pad, self.picture])
         self.add_class("course-reader")
         self.show(None if example is None else digit_steps(example))
@@ -100,8 +99,4 @@ class DigitReader(widgets.VBox):
         self.pad.status = f"{name}: {' '.join(answers)}"
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and its present picture for readers who have no kernel."""
-        return super()._repr_mimebundle_(**options) | {
-            "text/plain": "<DigitReader>",
-            "image/png": bytes(self.picture.value),
-        }
+        return super()._repr_mimebundle_(**options) | stand_in("DigitReader", self.picture)

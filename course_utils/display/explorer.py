@@ -43,6 +43,18 @@ def choice(label: str, options: Mapping[str, Any]) -> widgets.Widget:
     return widgets.Dropdown(options=list(options.items()), **looks(label))
 
 
+def picture_widget(pixels: Array) -> widgets.Image:
+    """Its declared size keeps the page from jumping while a new picture is decoded."""
+    height, width = pixels.shape[:2]
+    layout = widgets.Layout(max_width="100%", align_self="flex-start")
+    return widgets.Image(value=to_png(pixels), width=width, height=height, layout=layout)
+
+
+def stand_in(name: str, picture: widgets.Image) -> dict[str, Any]:
+    """What readers who have no kernel see in a widget's place: its present picture."""
+    return {"text/plain": f"<{name}>", "image/png": bytes(picture.value)}
+
+
 class Explorer(widgets.VBox):
     """Shows `draw(**values of the controls)`, a figure or uint8 pixels, as the controls move.
 
@@ -52,11 +64,7 @@ class Explorer(widgets.VBox):
     def __init__(self, draw: Callable[..., Figure | Array], **controls: widgets.Widget) -> None:
         self.draw, self.controls = draw, controls
         # The first picture is not guarded: an error in it belongs to the cell.
-        pixels = to_pixels(draw(**self.values()))
-        height, width = pixels.shape[:2]
-        # A declared size keeps the page from jumping while a new picture is decoded.
-        self.picture = widgets.Image(value=to_png(pixels), width=width, height=height)
-        self.picture.layout = widgets.Layout(max_width="100%", align_self="flex-start")
+        self.picture = picture_widget(to_pixels(draw(**self.values())))
         self.message = widgets.Label()
         row = widgets.Box(list(controls.values()), layout=widgets.Layout(flex_flow="row wrap"))
         super().__init__([row, self.picture, self.message])
@@ -75,8 +83,5 @@ class Explorer(widgets.VBox):
             self.message.value = _("Cannot draw this setting: {error}").format(error=error)
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and its present picture for readers who have no kernel."""
-        return super()._repr_mimebundle_(**options) | {
-            "text/plain": f"<Explorer of {', '.join(self.controls)}>",
-            "image/png": bytes(self.picture.value),
-        }
+        name = f"Explorer of {', '.join(self.controls)}"
+        return super()._repr_mimebundle_(**options) | stand_in(name, self.picture)

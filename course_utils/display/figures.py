@@ -16,6 +16,8 @@ from ..nn.types import Array
 BLUE, ORANGE, GREEN, RED = "#0072B2", "#E69F00", "#009E73", "#D55E00"
 PURPLE, SKY, GREY, BLACK = "#CC79A7", "#56B4E9", "#777777", "#222222"
 COLOURS = [BLUE, ORANGE, GREEN, RED, PURPLE, SKY, GREY, BLACK]
+FRAME = "#bbbbbb"
+SIGNED = "RdBu_r"  # blue below zero, white at zero, red above
 
 STYLE: dict[Any, Any] = {
     "figure.dpi": 100,

@@ -32,8 +32,9 @@ def plot_matrices(digit: Array, matrices: Mapping[str, Array]) -> Picture:
     return picture
 
 
-def plot_push_and_pull(factor: float, side: int = 6) -> Picture:
+def plot_push_and_pull(factor: float) -> Picture:
     """An enlargement as pixel centres pushed to the output, and as centres pulled back."""
+    side = 6
     picture, (push, pull) = figure(1, 2, size=(7.6, 3.9))
     matrix = augment.scale_matrix(factor, factor)[None]
     reached = augment.warp(np.ones((1, side, side)), matrix, method="scatter")[0]

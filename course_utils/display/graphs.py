@@ -145,10 +145,10 @@ def paint_frame(ax: Axes, graph: Graph, step: int) -> None:
     ax.set_title(frame.caption)
 
 
-def plot_graph(graph: Graph, backward: bool = False) -> Picture:
-    """The graph after its forward pass, or after both passes."""
+def plot_graph(graph: Graph) -> Picture:
+    """The graph after its forward pass."""
     picture, ax = draw_graph(graph)
-    paint_frame(ax, graph, -1 if backward else sum(bool(node.inputs) for node in graph))
+    paint_frame(ax, graph, sum(bool(node.inputs) for node in graph))
     ax.set_title("")
     return picture
 

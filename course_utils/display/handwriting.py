@@ -14,6 +14,7 @@ from ..language import _
 from ..nn.types import Array
 from ..training.evaluation import Network
 from .board import Board, ink_image
+from .digits import draw_frame
 from .explorer import Explorer, slider
 from .figures import BLACK, GREY, ORANGE, Picture, figure
 
@@ -44,8 +45,8 @@ def show_pictures(pictures: Mapping[str, Array]) -> Picture:
     picture, (axes,) = figure(1, len(pictures), size=size, squeeze=False, width_ratios=widths)
     for ax, (name, image) in zip(axes, pictures.items(), strict=True):
         ax.imshow(image, "gray_r", vmin=0, vmax=1)
-        ax.set(title=name, xticks=[], yticks=[])
-        ax.spines[:].set(visible=True, color="#bbbbbb")
+        ax.set_title(name)
+        draw_frame(ax)
     return picture
 
 

@@ -18,6 +18,7 @@ from .figures import BLACK, BLUE, GREEN, GREY, ORANGE, RED, SKY, Picture, figure
 Descent: TypeAlias = Callable[[Array, int, float], Array]  # (points, batch size, rate) -> path
 
 SHEET = (20, 30)  # the examples of the coverage explorer, as rows and columns
+MOST_EPOCHS = 5
 USES = {"never": "#ffffff", "once": SKY, "twice": BLUE, "3 or more times": BLACK}
 
 
@@ -127,23 +128,23 @@ def paint_coverage(draws: Array, sheet: Axes, curve: Axes, epochs: float) -> Non
     curve.set_title(f"Seen at least once in this run: {np.mean(uses > 0):.1%}")
 
 
-def coverage_explorer(most_epochs: int = 5) -> Explorer:
+def coverage_explorer() -> Explorer:
     """Which examples have been seen after drawing with replacement for some epochs."""
     examples = SHEET[0] * SHEET[1]
-    draws = np.random.default_rng(0).integers(examples, size=most_epochs * examples)
+    draws = np.random.default_rng(0).integers(examples, size=MOST_EPOCHS * examples)
     picture, (sheet, curve) = figure(1, 2, size=(9, 3.4))
     sheet.set(xlim=(0, SHEET[1]), ylim=(0, SHEET[0]))
     sheet.axis("off")
     keys = [Patch(facecolor=colour, edgecolor=GREY, label=name) for name, colour in USES.items()]
     sheet.legend(handles=keys, ncols=4, loc="upper center", bbox_to_anchor=(0.5, 0), frameon=False)
-    k = np.linspace(0, most_epochs, 101)
+    k = np.linspace(0, MOST_EPOCHS, 101)
     curve.plot(k, np.minimum(k, 1), color=GREEN, label="shuffling")
     curve.plot(k, 1 - np.exp(-k), color=BLUE, label="with replacement: $1 - e^{-k}$")
-    curve.set(xlim=(0, most_epochs), ylim=(0, 1.04), xlabel="epochs k", ylabel="share seen")
+    curve.set(xlim=(0, MOST_EPOCHS), ylim=(0, 1.04), xlabel="epochs k", ylabel="share seen")
     curve.yaxis.set_major_formatter(PercentFormatter(1))
     curve.grid()
     curve.legend(loc="lower right")
     return Explorer(
         on_backdrop(picture, partial(paint_coverage, draws)),
-        epochs=slider(_("epochs"), 0, most_epochs, 1.0, step=0.05),
+        epochs=slider(_("epochs"), 0, MOST_EPOCHS, 1.0, step=0.05),
     )

@@ -15,8 +15,9 @@ from .explorer import Explorer, slider
 from .figures import BLACK, BLUE, GREEN, GREY, ORANGE, RED, Picture, figure, on_backdrop
 
 
-def plot_scaling(spreads: Mapping[str, tuple[float, float]], steps: int = 15) -> Picture:
+def plot_scaling(spreads: Mapping[str, tuple[float, float]]) -> Picture:
     """Gradient descent on a linear unit whose two uncorrelated inputs have these spreads."""
+    steps = 15
     picture, (axes,) = figure(1, len(spreads), size=(9, 3), squeeze=False)
     w1, w2 = np.meshgrid(np.linspace(-2.4, 2.4, 121), np.linspace(-1.3, 1.3, 121))
     for ax, (name, spread) in zip(axes, spreads.items(), strict=True):
@@ -77,8 +78,9 @@ def plot_robustness(stds: Sequence[float], accuracies: Mapping[str, Sequence[flo
     return picture
 
 
-def plot_normalised_axes(examples: int = 4, units: int = 6) -> Picture:
+def plot_normalised_axes() -> Picture:
     """Which entries of an (N, D) array share a mean and a variance."""
+    examples, units = 4, 6
     picture, (batch, layer) = figure(1, 2, size=(7.5, 2.8))
     for ax in (batch, layer):
         ax.pcolormesh(np.zeros((examples, units)), cmap="Greys", edgecolors=GREY, linewidth=0.5)

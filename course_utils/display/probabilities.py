@@ -7,6 +7,7 @@ import numpy as np
 from matplotlib.axes import Axes
 
 from ..language import _
+from ..nn.gaussian import normal_pdf
 from ..nn.types import Array
 from .explorer import Explorer, log_slider, slider
 from .figures import BLACK, BLUE, GREEN, GREY, ORANGE, RED, SKY, Picture, figure, on_backdrop
@@ -150,13 +151,9 @@ def plot_gaussian_fit(t: Array, means: list[float]) -> Picture:
     """The density of each observation t (N,) under a Gaussian of variance 1 at each mean."""
     picture, (axes,) = figure(1, len(means), size=(8.5, 2.6), sharey=True, squeeze=False)
     grid = np.linspace(t.min() - 2.5, t.max() + 2.5, 300)
-
-    def density(gap: Array) -> Array:
-        return np.exp(-(gap**2) / 2) / np.sqrt(2 * np.pi)
-
     for ax, mean in zip(axes, means, strict=True):
-        heights = density(t - mean)
-        ax.plot(grid, density(grid - mean))
+        heights = normal_pdf(t - mean)
+        ax.plot(grid, normal_pdf(grid - mean))
         ax.vlines(t, 0, heights, color=ORANGE)
         ax.plot(t, heights, "o", color=ORANGE)
         ax.set(title=f"$y$ = {mean:g}: likelihood {heights.prod():.5f}", xlabel="$t$")

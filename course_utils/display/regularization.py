@@ -10,6 +10,7 @@ from matplotlib.ticker import PercentFormatter
 
 from ..language import _
 from ..nn.types import Array
+from .digits import draw_signed
 from .explorer import Explorer, slider
 from .figures import BLUE, GREEN, GREY, ORANGE, RED, Picture, figure, on_backdrop
 
@@ -42,17 +43,15 @@ def sparsity_explorer() -> Explorer:
     )
 
 
-def plot_weights(matrices: Mapping[str, Array], units: int = 8) -> Picture:
+def plot_weights(matrices: Mapping[str, Array]) -> Picture:
     """The strongest columns of each (784, n) matrix as images, each on its own colour scale."""
+    units = 8
     size = (units + 0.4, len(matrices) + 0.1)
     picture, axes = figure(len(matrices), units, size=size, squeeze=False)
     for row, (name, W) in zip(axes, matrices.items(), strict=True):
         strongest = np.argsort(-np.linalg.norm(W, axis=0))[:units]
         for ax, w in zip(row, W.T[strongest], strict=True):
-            limit = np.abs(w).max()
-            ax.imshow(w.reshape(28, 28), cmap="RdBu_r", vmin=-limit, vmax=limit)
-            ax.set(xticks=[], yticks=[])
-            ax.spines[:].set(visible=True, color="#bbbbbb")
+            draw_signed(ax, w, np.abs(w).max())
         row[0].set_ylabel(name)
     return picture
 
