@@ -1,6 +1,7 @@
-"""Where the learner's data lives, and how a file is written without risk to the old one."""
+"""Where the chapters and the learner's data live, and how a file is written without risk."""
 
 import os
+import tempfile
 import uuid
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -9,6 +10,11 @@ from typing import BinaryIO
 
 from platformdirs import user_data_path
 
+ROOT = Path(__file__).resolve().parent.parent
+# The live folder of a checkout, or the copy that a wheel installed.
+NOTEBOOKS = ROOT / ("notebooks" if (ROOT / "pyproject.toml").exists() else "course_notebooks")
+STAMP = "translated_from"  # in the metadata of each passage of a Japanese chapter
+
 
 def data_folder() -> Path:
     """The user's data folder, created if need be. DL_COURSE_HOME moves it."""
@@ -16,6 +22,12 @@ def data_folder() -> Path:
     folder = Path(home).expanduser() if home else user_data_path("dl-course", appauthor=False)
     folder.mkdir(parents=True, exist_ok=True)
     return folder
+
+
+def require_writable(folder: Path) -> None:
+    """Create `folder` and try it, so that a long job fails before its work and not after."""
+    folder.mkdir(parents=True, exist_ok=True)
+    tempfile.TemporaryFile(dir=folder).close()
 
 
 @contextmanager

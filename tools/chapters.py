@@ -5,7 +5,7 @@ from typing import Any
 
 import nbformat
 
-NOTEBOOKS = Path(__file__).resolve().parent.parent / "notebooks"
+from course_utils.storage import NOTEBOOKS
 
 
 def chapters() -> list[Path]:

@@ -8,7 +8,7 @@ import hashlib
 from pathlib import Path
 from typing import Any
 
-STAMP = "translated_from"
+from course_utils.storage import STAMP
 
 
 def edition_path(english: Path) -> Path:

@@ -14,8 +14,8 @@ from babel.messages.mofile import write_mo
 from babel.messages.pofile import read_po, write_po
 
 from course_utils.language import LOCALE
+from course_utils.storage import ROOT
 
-ROOT = LOCALE.parents[1]
 PO = LOCALE / "ja" / "LC_MESSAGES" / "course.po"
 MO = PO.with_suffix(".mo")
 

@@ -10,8 +10,7 @@ from latex2mathml.converter import convert
 
 from course_utils.practice.bank.files import bundled
 from course_utils.practice.syllabus import Item, items, syllabus
-
-from .chapters import NOTEBOOKS
+from course_utils.storage import NOTEBOOKS, ROOT
 
 SYLLABUS = """# Syllabus coverage
 
@@ -118,7 +117,7 @@ def mathml(tex: str) -> str:
 PAGES = {
     NOTEBOOKS / "formula_sheet.html": lambda: formula_sheet("en"),
     NOTEBOOKS / "ja" / "formula_sheet.html": lambda: formula_sheet("ja"),
-    NOTEBOOKS.parent / "docs" / "syllabus.md": syllabus_page,
+    ROOT / "docs" / "syllabus.md": syllabus_page,
 }
 
 if __name__ == "__main__":

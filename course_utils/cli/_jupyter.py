@@ -11,7 +11,7 @@ from ipykernel.kernelspec import RESOURCES, get_kernel_dict
 from jupyter_client.kernelspec import NATIVE_KERNEL_NAME, KernelSpec, KernelSpecManager
 from jupyterlab.labapp import LabApp
 
-from course_utils.language import _
+from ..language import _
 
 
 class CourseKernels(KernelSpecManager):

@@ -7,13 +7,12 @@ import os
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from course_utils.language import _
-from course_utils.storage import atomic_write
+from ..language import _
+from ..storage import NOTEBOOKS, STAMP, atomic_write
 
 RECORD = ".dl-course.json"  # for each file, the fingerprint of the version that was handed out
 PREVIOUS = "previous"
 NOT_HANDED_OUT = {"ja", "__pycache__"}  # another edition is a source folder of its own
-STAMP = "translated_from"  # in the metadata of each passage of a Japanese chapter
 UNREADABLE = (OSError, ValueError, KeyError, TypeError)
 
 
@@ -28,13 +27,11 @@ class Report:
 
 
 def course_notebooks() -> Path:
-    """Return the live notebooks/ folder of a checkout, or the copy that a wheel installed."""
-    root = Path(__file__).resolve().parents[2]
-    folder = root / ("notebooks" if (root / "pyproject.toml").exists() else "course_notebooks")
-    if not any(folder.glob("*.ipynb")):
+    """The course's own folder of chapters, which must not be empty."""
+    if not any(NOTEBOOKS.glob("*.ipynb")):
         text = _("There are no chapters in {folder}. Install the course again.")
-        raise FileNotFoundError(text.format(folder=folder))
-    return folder
+        raise FileNotFoundError(text.format(folder=NOTEBOOKS))
+    return NOTEBOOKS
 
 
 def fill_workspace(notebooks: Path, language: str, folder: Path, update: bool = False) -> Report:

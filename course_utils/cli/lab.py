@@ -7,8 +7,8 @@ import argparse
 import os
 from pathlib import Path
 
-from course_utils.cli._workspace import PREVIOUS, Report, course_notebooks, fill_workspace
-from course_utils.language import LANGUAGES, _, set_language
+from ..language import LANGUAGES, _, set_language
+from ._workspace import PREVIOUS, Report, course_notebooks, fill_workspace
 
 
 def add_arguments(parser: argparse.ArgumentParser) -> None:
@@ -42,7 +42,7 @@ def run(args: argparse.Namespace) -> None:
     report = fill_workspace(notebooks, args.lang, folder, update=args.update)
     print(describe(report, folder), flush=True)
     if not args.copy_only:
-        from course_utils.cli._jupyter import serve
+        from ._jupyter import serve
 
         first_chapter = min(path.name for path in notebooks.glob("*.ipynb"))
         serve(folder, first_chapter, port=args.port, open_browser=not args.no_browser)

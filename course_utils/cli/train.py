@@ -11,8 +11,8 @@ from pathlib import Path
 
 from ..data.idx import read_idx
 from ..data.mnist import find_files, load_mnist
+from ..storage import require_writable
 from ..study.recipes import RECIPES, train_recipe
-from ..study.result import require_writable
 from ..training import evaluate, save
 
 

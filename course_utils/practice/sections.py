@@ -7,9 +7,8 @@ from functools import cache
 from pathlib import Path
 
 from ..language import current_language
+from ..storage import NOTEBOOKS
 
-ROOT = Path(__file__).resolve().parents[2]
-NOTEBOOKS = ROOT / ("notebooks" if (ROOT / "pyproject.toml").exists() else "course_notebooks")
 HEADING = re.compile(r"^```.*?^```|^#{1,3} ([^\n]+)", re.MULTILINE | re.DOTALL)
 NUMBER = re.compile(r"^[\d.]+ ")
 
