@@ -21,7 +21,7 @@ def compose(templates: Iterable[Template], count: int, rng: random.Random) -> li
     for template in templates:
         if items()[template.item].chapters:
             themes[template.item, template.theme].append(template)
-    sets_by_item = defaultdict(list)
+    sets_by_item: dict[str, list[list[Template]]] = defaultdict(list)
     for (item, _theme), members in themes.items():
         rng.shuffle(members)
         parts = math.ceil(len(members) / LARGEST_SET)
