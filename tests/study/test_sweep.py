@@ -172,10 +172,14 @@ def test_under_spawn(tmp_path):
     code = """
 import joblib, multiprocessing
 if __name__ == "__main__":
-    with joblib.parallel_config(backend=multiprocessing.get_context("spawn"), n_jobs=2):
+    multiprocessing.set_start_method("spawn")
+    with joblib.parallel_config(backend="multiprocessing", n_jobs=2):
         run_study(runs, "out")
+else:
+    open("spawned", "w").close()
 """
     assert python(PRELUDE + code, tmp_path).wait(300) == 0
+    assert (tmp_path / "spawned").exists()
     assert_same_as_in_this_process(tmp_path / "out")
 
 
