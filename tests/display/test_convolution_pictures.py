@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
 
-from course_utils.display import cnn_structure, figure, kernels, patches
+from course_utils.display import cnn_results, cnn_structure, figure, kernels, patches
+from course_utils.study.comparison_runs import Run
 from tests.explorers import assert_explorer_works
 
 IMAGE = np.arange(25).reshape(5, 5) % 3
@@ -56,3 +57,9 @@ def test_the_channel_picture_ends_with_the_summed_map():
 def test_groups_divide_the_number_of_kernels():
     picture = cnn_structure.plot_groups(6, {"a": 1, "b": 3})
     assert [ax.get_title() for ax in picture.axes] == ["a: 36 kernels", "b: 12 kernels"]
+
+
+def test_the_bars_are_the_mean_mistakes_and_the_mean_time():
+    runs = [Run({}, 0, 10, wrong, 1, time, "") for wrong, time in [([1], 2.0), ([1, 2, 3], 4.0)]]
+    errors, times = cnn_results.plot_mistakes({"one setting": runs}).axes
+    assert (errors.patches[0].get_width(), times.patches[0].get_width()) == (2, 3)

@@ -28,7 +28,13 @@ def feature_map(image: Array, kernel: Array) -> Array:
 
 
 def dilated_cases(rng: Rng) -> Cases:
-    yield from [(7, 3, 1, 0, 1), (7, 3, 1, 0, 2), (7, 3, 1, 2, 2), (28, 3, 2, 1, 2), (32, 5, 3, 2, 3)]
+    yield from [
+        (7, 3, 1, 0, 1),
+        (7, 3, 1, 0, 2),
+        (7, 3, 1, 2, 2),
+        (28, 3, 2, 1, 2),
+        (32, 5, 3, 2, 3),
+    ]
 
 
 def dilated_size(size: int, kernel: int, stride: int, padding: int, dilation: int) -> int:
@@ -48,8 +54,8 @@ def patch_rows(x: Array, kernel: int, stride: int, order: tuple[int, ...] = (3, 
 
 def row_cases(rng: Rng) -> Cases:
     for N, C, M, OH, OW in [(1, 1, 2, 1, 2), (2, 3, 4, 3, 5)]:
-        W, b = rng.integers(-2, 3, (M, C, 2, 2)).astype(float), rng.normal(size=M).round(1)
-        yield rng.integers(0, 4, (N * OH * OW, C * 4)).astype(float), W, b, OH, OW
+        W, b = rng.normal(size=(M, C, 2, 2)).round(1), rng.normal(size=M).round(1)
+        yield rng.uniform(0, 4, (N * OH * OW, C * 4)).round(), W, b, OH, OW
 
 
 def row_convolution(rows: Array, W: Array, b: Array, OH: int, OW: int) -> Array:
