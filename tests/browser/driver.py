@@ -25,7 +25,7 @@ def write_json(path, content):
 
 
 @contextlib.contextmanager
-def running_lab(folder, private):
+def running_lab(folder, private, language="en"):
     """Serve `folder` with Jupyter's settings and state under `private`; yield the address."""
     write_json(
         private / "config/jupyter_lab_config.json", {"LabApp": {"expose_app_in_browser": True}}
@@ -42,6 +42,7 @@ def running_lab(folder, private):
     }
     env = os.environ | {name: str(private / place) for name, place in places.items()}
     command = [sys.executable, "-m", "course_utils.cli", "lab", folder, "--no-browser", "--port=0"]
+    command += ["--lang", language]
     log = private / "lab.log"
     with log.open("wb") as output:
         server = subprocess.Popen(
@@ -49,7 +50,7 @@ def running_lab(folder, private):
         )
     try:
         deadline = time.monotonic() + PATIENCE
-        while not (found := re.search(rb"JupyterLab is at (\S+)\s", log.read_bytes())):
+        while not (found := re.search(rb"(http://[!-~]+token=\w+)\W", log.read_bytes())):
             assert server.poll() is None and time.monotonic() < deadline, log.read_bytes()
             time.sleep(0.1)
         yield found[1].decode("ascii")
