@@ -1,0 +1,62 @@
+"""Rerun the augmentation study, or a part of it. Without NAME, list the parts.
+
+Each finished run is saved at once. After an interruption, the same command carries on.
+"""
+
+import argparse
+from pathlib import Path
+
+MOST_JOBS = 4  # by default, since a worker can need 1.3 GB
+
+
+def add_arguments(parser: argparse.ArgumentParser) -> None:
+    parser.add_argument("name", nargs="?", metavar="NAME", help="a study from the list, or all")
+    parser.add_argument(
+        "--jobs", type=int, help=f"runs at a time (default: one for each core, up to {MOST_JOBS})"
+    )
+    parser.add_argument(
+        "--out", type=Path, metavar="FOLDER", help="default: study, in your data folder"
+    )
+    parser.add_argument(
+        "--stored", action="store_true", help="train nothing: show the course's own results"
+    )
+
+
+def run(args: argparse.Namespace) -> None:
+    from joblib import cpu_count
+
+    from course_utils.study import STUDIES, run_study, stored
+    from course_utils.study.result import results_folder
+
+    if args.name is None:
+        print(overview())
+        return
+    if args.name not in (*STUDIES, "all"):
+        raise ValueError(f"There is no study {args.name!r}. Choose {', '.join(STUDIES)} or all.")
+    if args.jobs is not None and args.jobs < 1:
+        raise ValueError(f"--jobs must be 1 or more, not {args.jobs}.")
+    names = ["published", "choices", "better"] if args.name == "all" else [args.name]
+    experiments = [run for name in names for run in STUDIES[name].experiments]
+    if args.stored:
+        print("These results are stored with the course.")
+        results = [stored(run) for run in experiments]
+    else:
+        folder = results_folder(args.out)
+        print(f"Finished runs are kept in {folder}", flush=True)
+        jobs = args.jobs or min(cpu_count(only_physical_cores=True), MOST_JOBS)
+        results = run_study(experiments, folder, jobs)
+    by_experiment = {result.experiment: result for result in results}
+    for name in names:
+        print(f"\n{name}: {STUDIES[name].about} (per cent)\n")
+        print(STUDIES[name].table(result=by_experiment.__getitem__))
+
+
+def overview() -> str:
+    from course_utils.study import STUDIES, Table, stored
+
+    rows = []
+    for name, study in STUDIES.items():
+        minutes = sum(stored(run).cpu_seconds for run in study.experiments) / 60
+        rows.append([f"{name:<11} {study.about}", str(len(study.experiments)), f"{minutes:.1f}"])
+    table = Table(["NAME", "runs", "minutes on one core"], rows)
+    return f"{table}\n\nRun one with: dl-course study NAME. The name all runs every one."
