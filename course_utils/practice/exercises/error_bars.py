@@ -99,6 +99,10 @@ EXERCISES = [
                 N_("A difference has a sign: +1 where only a is right, -1 where only b is."),
             ),
             Mistake(
+                lambda a, b: 1.96 * math.sqrt((a != b).sum()) / len(a),
+                N_("That is the approximation. The exact variance subtracts the squared mean."),
+            ),
+            Mistake(
                 lambda a, b: paired_margin(a, b) / 1.96,
                 N_("That is the standard error. The 95% margin is 1.96 times as large."),
             ),
