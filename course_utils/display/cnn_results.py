@@ -7,9 +7,8 @@ from matplotlib.ticker import MaxNLocator, PercentFormatter
 
 from ..nn.types import Array
 from ..study.comparisons import Results, seconds
-from .digits import draw_digit
+from .digits import draw_digit, draw_signed
 from .figures import BLACK, BLUE, GREY, ORANGE, Picture, figure
-from .kernels import SIGNED
 
 
 def plot_filters(filters: Mapping[str, Array]) -> Picture:
@@ -21,9 +20,7 @@ def plot_filters(filters: Mapping[str, Array]) -> Picture:
     limit = max(np.abs(stack).max() for stack in filters.values())
     for row, (name, stack) in zip(axes, filters.items(), strict=True):
         for ax, kernel in zip(row, stack, strict=True):
-            image = ax.imshow(kernel, SIGNED, vmin=-limit, vmax=limit)
-            ax.set(xticks=[], yticks=[])
-            ax.spines[:].set(visible=True, color="#bbbbbb")
+            image = draw_signed(ax, kernel, limit)
         row[0].set_ylabel(name)
     for m, ax in enumerate(axes[0]):
         ax.set_title(str(m))

@@ -12,11 +12,10 @@ from ..nn.types import Array
 from .arrays import COPIED, MARKED, PLAIN
 from .board import Board, ink_image
 from .explorer import Explorer, slider
-from .figures import BLACK, GREY
+from .figures import BLACK, GREY, SIGNED
 
 CELL = 30  # pixels
 MOST_PADDING = 2
-SIGNED = "RdBu_r"  # blue below zero, white at zero, red above
 VERTICAL_EDGE = np.array([[-1.0, 0, 1]] * 3)
 
 

@@ -11,7 +11,7 @@ from ..augment import RandomAffine
 from ..language import _
 from ..nn.types import Array
 from ..study import Experiment, Result, run_study, validation_table
-from .explorer import Explorer, slider
+from .explorer import Explorer, slider, stand_in
 from .playground import sampling_menu
 
 
@@ -82,8 +82,4 @@ class TrialBench(widgets.VBox):
         self.table.value = validation_table(self.results)._repr_html_()
 
     def _repr_mimebundle_(self, **options: Any) -> dict[str, Any]:
-        """The widget, and its preview for readers who have no kernel."""
-        return super()._repr_mimebundle_(**options) | {
-            "text/plain": "<TrialBench>",
-            "image/png": bytes(self.explorer.picture.value),
-        }
+        return super()._repr_mimebundle_(**options) | stand_in("TrialBench", self.explorer.picture)
