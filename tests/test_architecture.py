@@ -45,3 +45,10 @@ def test_importing_the_package_loads_no_heavy_library():
     code = "import sys, course_utils; print(*sys.modules)"
     loaded = subprocess.check_output([sys.executable, "-c", code], text=True).split()
     assert not {"matplotlib", "ipywidgets", "PIL", "joblib", "tqdm"} & set(loaded)
+
+
+def test_the_package_imports_itself_relatively():
+    for path in PACKAGE.rglob("*.py"):
+        for node in ast.walk(ast.parse(path.read_text(encoding="utf-8"))):
+            if isinstance(node, ast.ImportFrom) and not node.level:
+                assert not node.module.startswith("course_utils"), path

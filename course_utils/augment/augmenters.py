@@ -9,10 +9,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..nn.checks import require_number
+from ..nn.checks import require_choice, require_number
 from ..nn.types import Array, Rng, Seed, as_rng
 from .geometry import flip, shift
-from .inputs import as_stack, require_choice
+from .inputs import as_stack
 from .tones import add_noise, brightness, contrast
 
 
@@ -25,7 +25,7 @@ class RandomFlip:
 
     def __post_init__(self) -> None:
         require_number(self.probability, "probability", 0, most=1)
-        require_choice("direction", self.direction, ("horizontal", "vertical"))
+        require_choice(self.direction, "direction", ("horizontal", "vertical"))
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         stack = as_stack(images).copy()

@@ -9,9 +9,10 @@ from functools import lru_cache
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..nn.checks import require_choice
 from ..nn.types import Array, Seed
 from .fields import elastic_field
-from .inputs import as_stack, require_choice
+from .inputs import as_stack
 from .matrices import (
     inverse_matrix,
     rotation_matrix,
@@ -54,7 +55,7 @@ def warp(
     "bilinear" and "nearest" fill output pixel p from the source point inverse(matrix) p - field(p).
     "scatter" pushes source pixel p to matrix p + field(p), which can leave holes.
     """
-    require_choice("method", method, SAMPLERS)
+    require_choice(method, "method", SAMPLERS)
     stack = as_stack(images)
     n, height, width = stack.shape
     matrices = _one_or_each("matrix", np.asarray(matrix, float), (3, 3), n)
@@ -157,5 +158,5 @@ def elastic(
 def flip(images: ArrayLike, direction: str = "horizontal") -> Array:
     """Mirror left to right ("horizontal") or top to bottom ("vertical")."""
     axes = {"horizontal": 2, "vertical": 1}
-    require_choice("direction", direction, axes)
+    require_choice(direction, "direction", axes)
     return np.flip(as_stack(images), axes[direction]).copy().reshape(np.shape(images))

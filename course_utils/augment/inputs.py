@@ -1,7 +1,6 @@
 """What every transform accepts, and the errors for what it does not."""
 
 import math
-from collections.abc import Collection
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -33,14 +32,3 @@ def as_stack(images: ArrayLike) -> Array:
             f"not shape {np.shape(images)}"
         )
     return stack if stack.dtype in (np.float32, np.float64) else stack.astype(np.float32)
-
-
-def require_range(name: str, value: float, low: float = 0, high: float = math.inf) -> None:
-    if not (math.isfinite(value) and low <= value <= high):
-        allowed = f"from {low:g} to {high:g}" if high < math.inf else f"of at least {low:g}"
-        raise ValueError(f"{name} must be a finite number {allowed}, not {value!r}")
-
-
-def require_choice(name: str, value: str, choices: Collection[str]) -> None:
-    if value not in choices:
-        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")

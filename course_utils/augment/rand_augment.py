@@ -6,11 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..nn.checks import require_count, require_number
+from ..nn.checks import require_choice, require_count, require_number
 from ..nn.types import Array, Seed, as_rng
 from . import tones
 from .geometry import warp
-from .inputs import require_choice
 from .matrices import rotation_matrix, shear_matrix, shift_matrix
 
 # `m` holds one signed magnitude in [-1, 1] for each image; `size` is (H, W).
@@ -52,7 +51,7 @@ class RandAugment:
         if not self.operations:
             raise ValueError("operations must name at least one operation")
         for name in self.operations:
-            require_choice("an operation", name, (*MOVES, *TONES))
+            require_choice(name, "an operation", (*MOVES, *TONES))
 
     def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
         stack, rng = tones.unit_stack(images).copy(), as_rng(rng)

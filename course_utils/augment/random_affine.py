@@ -5,11 +5,11 @@ from dataclasses import KW_ONLY, dataclass, replace
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ..nn.checks import require_number
+from ..nn.checks import require_choice, require_number
 from ..nn.types import Array, Rng, Seed, as_rng
 from .fields import elastic_field
 from .geometry import SAMPLERS, warp
-from .inputs import as_stack, require_choice
+from .inputs import as_stack
 from .matrices import (
     four_angle_matrix,
     rotation_matrix,
@@ -50,8 +50,8 @@ class RandomAffine:
                 "1 + factor, so 0.1 means ±10%"
             )
         require_number(self.smoothness, "smoothness", 1)
-        require_choice("per", self.per, ("image", "batch"))
-        require_choice("method", self.method, SAMPLERS)
+        require_choice(self.per, "per", ("image", "batch"))
+        require_choice(self.method, "method", SAMPLERS)
 
     def matrices(self, n: int, rng: Seed = None) -> Array:
         """Draw n transforms, (n, 3, 3)."""

@@ -25,8 +25,8 @@ def add_arguments(parser: argparse.ArgumentParser) -> None:
 def run(args: argparse.Namespace) -> None:
     from joblib import cpu_count
 
-    from course_utils.study import STUDIES, run_study, stored
-    from course_utils.study.result import results_folder
+    from ..study import STUDIES, run_study, stored
+    from ..study.result import results_folder
 
     if args.name is None:
         print(overview())
@@ -52,7 +52,7 @@ def run(args: argparse.Namespace) -> None:
 
 
 def overview() -> str:
-    from course_utils.study import STUDIES, Table, stored
+    from ..study import STUDIES, Table, stored
 
     rows = []
     for name, study in STUDIES.items():

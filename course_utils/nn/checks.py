@@ -1,6 +1,7 @@
 """Input checks, kept here so that the mathematics elsewhere stays short."""
 
 import math
+from collections.abc import Collection
 from numbers import Integral, Real
 from typing import Any
 
@@ -79,3 +80,8 @@ def require_positive(value: Any, name: str) -> float:
     if require_number(value, name) <= 0:
         raise ValueError(f"{name} must be above 0, but is {value!r}.")
     return float(value)
+
+
+def require_choice(value: str, name: str, choices: Collection[str]) -> None:
+    if value not in choices:
+        raise ValueError(f"{name} must be one of {', '.join(map(repr, choices))}, not {value!r}")

@@ -3,8 +3,8 @@
 from dataclasses import replace
 from typing import Any
 
-from course_utils.augment import RandomAffine
-from course_utils.study.experiment import BATCH_SIZE, TRAINING_IMAGES, Experiment
+from ..augment import RandomAffine
+from .experiment import BATCH_SIZE, TRAINING_IMAGES, Experiment
 
 UPDATES = 12_000
 SEEDS = (0, 1, 2)

@@ -4,12 +4,12 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from functools import partial
 
-from course_utils.study.better import ARMS, CHOICES, baseline_of, candidate
-from course_utils.study.experiment import Experiment
-from course_utils.study.intervals import accuracy_interval, gain_interval
-from course_utils.study.published import GROUPS, PUBLISHED
-from course_utils.study.result import Result, stored
-from course_utils.study.table import Table
+from .better import ARMS, CHOICES, baseline_of, candidate
+from .experiment import Experiment
+from .intervals import accuracy_interval, gain_interval
+from .published import GROUPS, PUBLISHED
+from .result import Result, stored
+from .table import Table
 
 Lookup = Callable[[Experiment], Result]
 

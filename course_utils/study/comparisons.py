@@ -8,11 +8,11 @@ from statistics import fmean
 import numpy as np
 
 from ..data import load_mnist
+from ..storage import require_writable
 from .comparison_runs import SHIPPED, Run, load_run, measure, run_path, save_run
 from .experiment import VALIDATION_IMAGES
-from .intervals import Interval, margin_of_error
+from .intervals import Interval, interval_of
 from .recipes import MILD, QUICK, Block, Recipe
-from .result import require_writable
 from .table import Table
 
 Results = Mapping[str, Sequence[Run]]
@@ -87,13 +87,13 @@ COMPARISONS = {"equal-time": EQUAL_TIME, "ingredients": INGREDIENTS}
 
 def accuracy(runs: Sequence[Run]) -> Interval:
     scores = np.array([run.correct for run in runs])
-    return Interval(float(scores.mean()), margin_of_error(scores))
+    return interval_of(scores)
 
 
 def gain(runs: Sequence[Run], baseline: Sequence[Run]) -> Interval:
     """How much better `runs` are than `baseline`, paired by image and by seed."""
     scores = np.array([a.correct - b.correct for a, b in zip(runs, baseline, strict=True)])
-    return Interval(float(scores.mean()), margin_of_error(scores))
+    return interval_of(scores)
 
 
 def seconds(runs: Sequence[Run]) -> float:

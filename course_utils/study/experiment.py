@@ -6,9 +6,8 @@ from dataclasses import asdict, dataclass, field
 from itertools import pairwise
 from typing import Any
 
-from course_utils.augment import RandomAffine
-from course_utils.augment.inputs import require_choice, require_range
-from course_utils.nn.checks import require_count, require_positive
+from ..augment import RandomAffine
+from ..nn.checks import require_choice, require_count, require_number, require_positive
 
 # Part of every key. Raise it when the result files, or what a configuration computes, change.
 FORMAT = 1
@@ -54,10 +53,10 @@ class Experiment:
             require_count(width, "a hidden width")
         require_count(self.seed, "seed", 0)
         require_positive(self.lr, "lr")
-        require_range("flip", self.flip, 0, 1)
-        require_choice("held_out", self.held_out, ("validation", "test"))
-        require_choice("generator", self.generator, ("default_rng", "RandomState"))
-        require_choice("dtype", self.dtype, ("float32", "float64"))
+        require_number(self.flip, "flip", 0, most=1)
+        require_choice(self.held_out, "held_out", ("validation", "test"))
+        require_choice(self.generator, "generator", ("default_rng", "RandomState"))
+        require_choice(self.dtype, "dtype", ("float32", "float64"))
         available = TRAINING_IMAGES - VALIDATION_IMAGES * (self.held_out == "validation")
         if self.examples > available or self.examples % BATCH_SIZE:
             raise ValueError(

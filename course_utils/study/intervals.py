@@ -6,8 +6,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from course_utils.nn.types import Array
-from course_utils.study.result import Result
+from ..nn.types import Array
+from .result import Result
 
 # The 97.5% points of Student's t with 1, 2, ... degrees of freedom.
 STUDENT_T = (12.706, 4.303, 3.182, 2.776, 2.571, 2.447, 2.365, 2.306, 2.262)
@@ -44,6 +44,11 @@ def margin_of_error(scores: Array) -> float:
     return math.hypot(by_image, by_seed)
 
 
+def interval_of(scores: Array) -> Interval:
+    """The mean of scores (seeds, images), with its margin."""
+    return Interval(float(scores.mean()), margin_of_error(scores))
+
+
 def correctness(results: Sequence[Result]) -> Array:
     """(seeds, images): 1 where a run's final network is right, otherwise 0."""
     if not results:
@@ -55,8 +60,7 @@ def correctness(results: Sequence[Result]) -> Array:
 
 def accuracy_interval(results: Sequence[Result]) -> Interval:
     """The final accuracy of one setting, from its runs with different seeds."""
-    scores = correctness(results)
-    return Interval(float(scores.mean()), margin_of_error(scores))
+    return interval_of(correctness(results))
 
 
 def gain_interval(results: Sequence[Result], baseline: Sequence[Result]) -> Interval:
@@ -65,4 +69,4 @@ def gain_interval(results: Sequence[Result], baseline: Sequence[Result]) -> Inte
     if seeds != other_seeds:
         raise ValueError(f"both sides need the same seeds, not {seeds} and {other_seeds}")
     ours, theirs = np.split(correctness([*results, *baseline]), 2)
-    return Interval(float((ours - theirs).mean()), margin_of_error(ours - theirs))
+    return interval_of(ours - theirs)

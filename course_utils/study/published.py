@@ -6,8 +6,8 @@ The figures are from the blog article 「ディープラーニングを実装か
 from dataclasses import dataclass, replace
 from typing import Any
 
-from course_utils.augment import RandomAffine
-from course_utils.study.experiment import Experiment
+from ..augment import RandomAffine
+from .experiment import Experiment
 
 METHOD = Experiment(
     epochs=100, examples=60_000, held_out="test", seed=10, generator="RandomState", dtype="float64"

@@ -10,15 +10,15 @@ from typing import Any
 
 import numpy as np
 
-from course_utils import nn
-from course_utils.augment import RandomAffine
-from course_utils.data import Dataset
-from course_utils.nn.checks import require_count
-from course_utils.nn.patches import output_size
-from course_utils.nn.types import Array, Rng
-from course_utils.study.recipes_projection import Projection
-from course_utils.training import History, fit
-from course_utils.training.batches import Augmenter, batch_starts
+from .. import nn
+from ..augment import RandomAffine
+from ..data import Dataset
+from ..nn.checks import require_count
+from ..nn.patches import output_size
+from ..nn.types import Array, Rng
+from ..training import History, fit
+from ..training.batches import Augmenter, batch_starts
+from .recipes_projection import Projection
 
 MNIST_SIDE = 28  # the size for which a recipe's pixel distances are given
 WARM_UP = 0.05  # the share of the updates over which the learning rate climbs

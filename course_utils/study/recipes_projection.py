@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from course_utils import nn
-from course_utils.nn.types import Array, Rng
+from .. import nn
+from ..nn.types import Array, Rng
 
 POWER_STEPS = 6
 WHITENING = 0.1  # 0.5 would give all components equal variance, and amplify the noisy ones

@@ -6,8 +6,8 @@ from pathlib import Path
 from statistics import fmean
 from typing import Any
 
-from course_utils.storage import atomic_write
-from course_utils.study.recipes import Recipe
+from ..storage import atomic_write
+from .recipes import Recipe
 
 SHIPPED = Path(__file__).with_suffix(".json")
 

@@ -1,15 +1,14 @@
 """What one run leaves behind, and how it is stored."""
 
 import json
-import tempfile
 from dataclasses import dataclass, fields
 from pathlib import Path
 
 import numpy as np
 
-from course_utils.nn.types import Array
-from course_utils.storage import atomic_write, data_folder
-from course_utils.study.experiment import FORMAT, Experiment
+from ..nn.types import Array
+from ..storage import atomic_write, data_folder
+from .experiment import FORMAT, Experiment
 
 SHIPPED = Path(__file__).parent / "results"
 HELD_OUT_IMAGES = 10_000
@@ -77,12 +76,6 @@ def results_folder(folder: str | Path | None = None) -> Path:
     if folder.is_file():
         raise NotADirectoryError(f"{folder} is a file. Give a folder for the results.")
     return folder
-
-
-def require_writable(folder: Path) -> None:
-    """Fail before the training, not after it."""
-    folder.mkdir(parents=True, exist_ok=True)
-    tempfile.TemporaryFile(dir=folder).close()
 
 
 def save_result(result: Result, folder: Path) -> None:

@@ -6,17 +6,11 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from course_utils.study.experiment import Experiment
-from course_utils.study.result import (
-    DamagedResultError,
-    Result,
-    load_result,
-    require_writable,
-    results_folder,
-    save_result,
-)
-from course_utils.study.trial import run_experiment
-from course_utils.training import DivergenceError
+from ..storage import require_writable
+from ..training import DivergenceError
+from .experiment import Experiment
+from .result import DamagedResultError, Result, load_result, results_folder, save_result
+from .trial import run_experiment
 
 
 def run_study(

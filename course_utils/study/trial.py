@@ -8,12 +8,12 @@ from typing import Any
 
 import numpy as np
 
-from course_utils import augment, nn
-from course_utils.data import Dataset, load_mnist
-from course_utils.nn.types import Array
-from course_utils.study.experiment import BATCH_SIZE, VALIDATION_IMAGES, Experiment
-from course_utils.study.result import STRESS_ANGLES, STRESS_SHIFTS, Result
-from course_utils.training import History, evaluate, fit
+from .. import augment, nn
+from ..data import Dataset, load_mnist
+from ..nn.types import Array
+from ..training import History, evaluate, fit
+from .experiment import BATCH_SIZE, VALIDATION_IMAGES, Experiment
+from .result import STRESS_ANGLES, STRESS_SHIFTS, Result
 
 COPIERS: dict[str, Callable[..., Array]] = {
     "shift": augment.shift,
