@@ -121,3 +121,9 @@ def test_a_stored_result_belongs_to_one_configuration(tmp_path):
     assert stored_result(QUICK, path).mean == pytest.approx(0.6)
     with pytest.raises(ValueError, match="No stored result"):
         stored_result(replace(QUICK, epochs=1), path)
+
+
+@pytest.mark.parametrize("recipe", RECIPES.values(), ids=RECIPES)
+def test_the_shipped_results_are_those_of_the_present_recipes(recipe):
+    result = stored_result(recipe)
+    assert result.seeds == list(range(len(result.accuracies))) and len(result.seeds) >= 3
