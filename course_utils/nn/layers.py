@@ -113,8 +113,11 @@ class Reshape(Layer):
     def forward(self, x: Array) -> Array:
         if -1 not in self.shape and math.prod(x.shape[1:]) != math.prod(self.shape):
             raise ValueError(f"Examples of shape {x.shape[1:]} do not fit the shape {self.shape}.")
-        self.input_shape = x.shape
+        self.x = x
         return x.reshape(len(x), *self.shape)
 
     def backward(self, dout: Array) -> Array:
-        return dout.reshape(self.input_shape)
+        # In x's order in memory: arithmetic on arrays of different orders is many times slower.
+        dx = np.empty_like(self.x, dout.dtype)
+        dx[...] = dout.reshape(dx.shape)
+        return dx

@@ -22,17 +22,28 @@ class Pooling(Layer):
         if 2 * padding > kernel:
             raise ValueError(f"padding={padding} must be at most half of kernel={kernel}.")
 
+    @property
+    def overlapping(self) -> bool:
+        return self.stride < self.kernel
+
     def gather(self, x: Array, fill: float = 0.0) -> list[Array]:
         """One array (C, OH, OW, N) for each cell of the window."""
         require_images(x)
-        self.planes = to_planes(x, self.padding, fill)
-        return window_views(self.planes, self.kernel, self.stride)
+        planes = to_planes(x, self.padding, fill)
+        self.planes_shape, views = planes.shape, window_views(planes, self.kernel, self.stride)
+        if self.training and not self.overlapping:
+            return [view.copy() for view in views]  # without gaps, the backward pass is quicker
+        return views
 
     def spread(self, dout: Array, slopes: Iterable[Array | float]) -> Array:
         """dx, given the slope of the output with respect to each cell of the window."""
-        dout, dx = to_planes(dout), np.zeros_like(self.planes)
+        dout = to_planes(dout)
+        dx = np.zeros(self.planes_shape, dout.dtype)
         for view, slope in zip(window_views(dx, self.kernel, self.stride), slopes, strict=True):
-            view += dout * slope
+            if self.overlapping:
+                view += dout * slope
+            else:
+                np.multiply(dout, slope, out=view)
         return to_images(dx, self.padding)
 
 
