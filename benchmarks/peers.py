@@ -11,6 +11,7 @@ from course_utils import Dataset, load_mnist
 
 from .report import Wanted, seconds, table
 from .with_jax import jitted
+from .with_numpy import bare_loop
 from .with_sklearn import scikit_learn
 from .with_torch import pytorch
 from .workloads import WORKLOADS, Trainer, Workload, ours
@@ -26,6 +27,7 @@ def trainers(work: Workload, data: Dataset) -> dict[str, Trainer]:
         option = "fused Adam" if work.adam else "channels last"
         found[f"PyTorch, {option}"] = pytorch(work, data, tuned=True)
     if not (work.warp or work.convolution):
+        found["a bare NumPy loop"] = bare_loop(work, data)
         found["scikit-learn"] = scikit_learn(work, data)
     found["JAX, warm"] = jitted(work, data)
     found["JAX, with compilation"] = jitted(work, data, recompile=True)
@@ -34,7 +36,7 @@ def trainers(work: Workload, data: Dataset) -> dict[str, Trainer]:
 
 def race(work: Workload, train: Dataset, check: Dataset) -> Iterator[list[str]]:
     """One row for each library. The accuracy shows that they all did the same job."""
-    entrants = trainers(work, train[: work.images])
+    entrants = trainers(work, train)
     times: dict[str, list[float]] = {name: [] for name in entrants}
     for _ in range(1 + ROUNDS):
         for name, trainer in entrants.items():

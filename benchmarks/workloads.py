@@ -21,14 +21,13 @@ class Workload:
     adam: bool = False
     warp: bool = False  # a random bilinear transform for each image
     convolution: bool = False  # FILTERS filters, 2×2 max pooling and ReLU come first
-    images: int = 60_000
 
 
 WORKLOADS = (
     Workload("784-100-50-10, SGD", (784, 100, 50, 10)),
     Workload("784-100-50-10, SGD, warp", (784, 100, 50, 10), warp=True),
     Workload("784-500-250-10, Adam", (784, 500, 250, 10), adam=True),
-    Workload("CNN, 12,000 images", (FILTERS * 12 * 12, 100, 10), convolution=True, images=12_000),
+    Workload("CNN", (FILTERS * 12 * 12, 100, 10), convolution=True),
 )
 
 
