@@ -12,8 +12,9 @@ from numpy.typing import ArrayLike
 from ..nn.checks import require_choice, require_number
 from ..nn.types import Array, Rng, Seed, as_rng
 from .geometry import flip, shift
-from .inputs import as_stack
+from .inputs import as_stack, stack_shape
 from .tones import add_noise, brightness, contrast
+from .two_step import TwoStep
 
 
 @dataclass(frozen=True)
@@ -35,7 +36,7 @@ class RandomFlip:
 
 
 @dataclass(frozen=True)
-class RandomCrop:
+class RandomCrop(TwoStep):
     """Pad by `padding` pixels, then cut out a window of the original size: a whole-pixel shift."""
 
     padding: int = 2
@@ -46,9 +47,12 @@ class RandomCrop:
         if self.padding % 1:
             raise ValueError(f"padding must be a whole number of pixels, not {self.padding}")
 
-    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
-        draws = as_rng(rng).random((2, len(as_stack(images))))
-        dx, dy = np.floor(draws * (2 * self.padding + 1)) - self.padding
+    def draw(self, shape: tuple[int, ...], rng: Rng) -> Array:
+        draws = rng.random((2, stack_shape(shape)[0])).T
+        return np.floor(draws * (2 * self.padding + 1)) - self.padding
+
+    def apply(self, images: ArrayLike, amounts: Array) -> Array:
+        dx, dy = amounts.T
         return shift(images, dx, dy, fill=self.fill)
 
 

@@ -6,7 +6,7 @@ from functools import lru_cache
 import numpy as np
 
 from ..nn.checks import require_number
-from ..nn.types import Array, Seed, as_rng
+from ..nn.types import Array, Rng, Seed, as_rng
 
 
 @lru_cache(maxsize=16)
@@ -31,8 +31,20 @@ def elastic_field(
     """
     require_number(strength, "strength", 0)
     require_number(smoothness, "smoothness", 1)
-    down, across = (gaussian_bumps(length, smoothness) for length in shape)
+    return field_of(bump_heights(n, shape, strength, smoothness, as_rng(rng)), shape, smoothness)
+
+
+def bump_heights(
+    n: int, shape: tuple[int, ...], strength: float, smoothness: float, rng: Rng
+) -> Array:
+    """The random part of n fields, one row for each."""
+    bumps = math.prod(len(gaussian_bumps(length, smoothness)) for length in shape)
     bound = math.sqrt(3) * strength  # uniform within ±√3 has a standard deviation of 1
-    heights = as_rng(rng).uniform(-bound, bound, (n, 2, len(down), len(across)))
+    return rng.uniform(-bound, bound, (n, 2 * bumps))
+
+
+def field_of(heights: Array, shape: tuple[int, ...], smoothness: float) -> Array:
+    """The sum of the bumps at these heights, (n, 2, H, W)."""
+    down, across = (gaussian_bumps(length, smoothness) for length in shape)
     rows = heights.astype(np.float32).reshape(-1, len(across)) @ across
-    return down.T @ rows.reshape(n, 2, len(down), shape[1])
+    return down.T @ rows.reshape(len(heights), 2, len(down), shape[1])

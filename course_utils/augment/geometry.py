@@ -24,7 +24,7 @@ from .sampling import bilinear, nearest, scatter
 
 SAMPLERS = {"bilinear": bilinear, "nearest": nearest, "scatter": scatter}
 # Working on this many pixels at a time keeps the temporary arrays in the processor's cache.
-BLOCK_PIXELS = 100_000
+BLOCK_PIXELS = 200_000
 
 
 @lru_cache(maxsize=4)

@@ -16,19 +16,24 @@ def as_stack(images: ArrayLike) -> Array:
     stack = np.asarray(images)
     if stack.dtype.kind not in "buif":
         raise TypeError(f"images must hold real numbers, not {stack.dtype}")
-    if stack.ndim in (1, 2):
-        side = math.isqrt(stack.shape[-1])
-        if side == 0 or side * side != stack.shape[-1]:
+    stack = stack.reshape(stack_shape(stack.shape))
+    return stack if stack.dtype in (np.float32, np.float64) else stack.astype(np.float32)
+
+
+def stack_shape(shape: tuple[int, ...]) -> tuple[int, ...]:
+    """The (N, H, W) of images that come in this shape."""
+    if len(shape) in (1, 2):
+        side = math.isqrt(shape[-1])
+        if side == 0 or side * side != shape[-1]:
             raise ValueError(
-                f"images of shape {stack.shape} are not flat square rows: pass shape (N, H, W), "
+                f"images of shape {shape} are not flat square rows: pass shape (N, H, W), "
                 "or image[None] for a single picture"
             )
-        stack = stack.reshape(-1, side, side)
-    elif stack.ndim == 4 and stack.shape[1] == 1:
-        stack = stack[:, 0]
-    if stack.ndim != 3 or 0 in stack.shape[1:]:
+        return math.prod(shape[:-1]), side, side
+    stacked = (shape[0], *shape[2:]) if len(shape) == 4 and shape[1] == 1 else shape
+    if len(stacked) != 3 or 0 in stacked[1:]:
         raise ValueError(
             f"images must be grey pictures of shape (N, H, W) or flat square rows, "
-            f"not shape {np.shape(images)}"
+            f"not shape {shape}"
         )
-    return stack if stack.dtype in (np.float32, np.float64) else stack.astype(np.float32)
+    return stacked

@@ -7,9 +7,9 @@ from numpy.typing import ArrayLike
 
 from ..nn.checks import require_choice, require_number
 from ..nn.types import Array, Rng, Seed, as_rng
-from .fields import elastic_field
+from .fields import bump_heights, field_of
 from .geometry import SAMPLERS, warp
-from .inputs import as_stack
+from .inputs import stack_shape
 from .matrices import (
     four_angle_matrix,
     rotation_matrix,
@@ -17,10 +17,11 @@ from .matrices import (
     shear_matrix,
     shift_matrix,
 )
+from .two_step import TwoStep
 
 
 @dataclass(frozen=True)
-class RandomAffine:
+class RandomAffine(TwoStep):
     """Shear, rotate, scale, shift and bend at random, resampling once.
 
     Each amount is uniform: shifts within ±distance pixels and scales within 1 ± factor (x and y
@@ -55,28 +56,38 @@ class RandomAffine:
 
     def matrices(self, n: int, rng: Seed = None) -> Array:
         """Draw n transforms, (n, 3, 3)."""
+        return self._matrices_of(self._moves(n, as_rng(rng)))
+
+    def draw(self, shape: tuple[int, ...], rng: Rng) -> Array:
+        """In each row, the amounts of a matrix and then those of a field, if there is one."""
+        n, *size = stack_shape(shape)
+        moves = self._moves(n if self.per == "image" else 1, rng)
+        if not self.elastic:
+            return moves
+        heights = bump_heights(len(moves), tuple(size), self.elastic, self.smoothness, rng)
+        return np.hstack([moves, heights])
+
+    def apply(self, images: ArrayLike, amounts: Array) -> Array:
+        size, count = stack_shape(np.shape(images))[1:], len(self._limits())
+        field = field_of(amounts[:, count:], size, self.smoothness) if self.elastic else None
+        return warp(images, self._matrices_of(amounts[:, :count]), field, self.method, self.fill)
+
+    def _limits(self) -> list[float]:
         angles = [self.angle] * (4 if self.independent_angles else 1)
         shears = [self.shear] if self.shear else []
-        limits = np.array([self.distance] * 2 + [self.factor] * 2 + angles + shears)
-        draws = limits * as_rng(rng).uniform(-1, 1, (n, len(limits)))
-        dx, dy, wider, taller, angle = draws.T[:5]
+        return [self.distance] * 2 + [self.factor] * 2 + angles + shears
+
+    def _moves(self, n: int, rng: Rng) -> Array:
+        limits = np.array(self._limits())
+        return limits * rng.uniform(-1, 1, (n, len(limits)))
+
+    def _matrices_of(self, moves: Array) -> Array:
+        dx, dy, wider, taller, angle = moves.T[:5]
         turn = (
-            four_angle_matrix(draws[:, 4:8]) if self.independent_angles else rotation_matrix(angle)
+            four_angle_matrix(moves[:, 4:8]) if self.independent_angles else rotation_matrix(angle)
         )
         matrix = shift_matrix(dx, dy) @ scale_matrix(1 + wider, 1 + taller) @ turn
-        return matrix @ shear_matrix(draws[:, -1]) if self.shear else matrix
-
-    def draw(self, shape: tuple[int, ...], rng: Rng) -> tuple[Array, Array | None]:
-        """The matrices and fields (if any) for images of `shape` (N, H, W)."""
-        n = shape[0] if self.per == "image" else 1
-        matrices = self.matrices(n, rng)
-        if not self.elastic:
-            return matrices, None
-        return matrices, elastic_field(n, shape[1:], self.elastic, self.smoothness, rng)
-
-    def __call__(self, images: ArrayLike, rng: Seed = None) -> Array:
-        matrices, fields = self.draw(as_stack(images).shape, as_rng(rng))
-        return warp(images, matrices, fields, self.method, self.fill)
+        return matrix @ shear_matrix(moves[:, -1]) if self.shear else matrix
 
     def scaled(self, strength: float) -> "RandomAffine":
         """A copy with every amount multiplied by `strength`, to ease off late in training."""

@@ -9,6 +9,7 @@ from .types import Array, Arrays
 
 BLOCK = 1 << 17  # values per call of `step`: its several passes then stay in the CPU's cache
 FLUSH_EVERY = 64
+ANOTHER_NETWORK = "This optimizer remembers another network. Make a new one for each."
 
 
 class Optimizer:
@@ -56,5 +57,5 @@ class Optimizer:
         if name not in self.state:
             self.state[name] = [np.zeros_like(w) for _ in self.slots]
         if self.slots and self.state[name][0].shape != w.shape:
-            raise ValueError("This optimizer remembers another network. Make a new one for each.")
+            raise ValueError(ANOTHER_NETWORK)
         return [w, g, *self.state[name]]

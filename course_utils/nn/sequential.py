@@ -35,26 +35,11 @@ class Sequential:
 
     def forward(self, x: Array, training: bool = False) -> Array:
         """Inputs (N, ...) -> logits (N, K), the last layer's values."""
-        x = self.as_input(x)
-        for layer in self.layers:
-            layer.training = training
-            x = layer.forward(x)
-        return x
+        return forward_through(self.layers, self.as_input(x), training)
 
     def backward(self, dout: Array) -> dict[str, Array]:
         """From dL/d(logits) of the latest forward pass to the gradient of every parameter."""
-        learners = [i for i, layer in enumerate(self.layers) if getattr(layer, "params", None)]
-        if learners:
-            first, *rest = self.layers[learners[0] :]
-            for layer in reversed(rest):
-                dout = layer.backward(dout)
-                if dout is None:
-                    raise ValueError(f"{type(layer).__name__}.backward must return dL/d(input).")
-            first.needs_dx = False
-            try:
-                first.backward(dout)
-            finally:
-                first.needs_dx = True
+        backward_through(self.layers, dout, needs_dx=False)
         return self.collect_gradients()
 
     def gradient(self, x: Array, t: Array) -> dict[str, Array]:
@@ -107,6 +92,32 @@ class Sequential:
     def __repr__(self) -> str:
         names = ", ".join(type(layer).__name__ for layer in self.layers)
         return f"Sequential([{names}], {type(self.loss_layer).__name__})"
+
+
+def forward_through(layers: Sequence[Any], x: Array, training: bool) -> Array:
+    for layer in layers:
+        layer.training = training
+        x = layer.forward(x)
+    return x
+
+
+def backward_through(layers: Sequence[Any], dout: Array, needs_dx: bool) -> Array | None:
+    """Fill each layer's `grads`. Unless dL/d(input) is needed, stop at the first that learns."""
+    if needs_dx:
+        for layer in reversed(layers):
+            dout = layer.backward(dout)
+            if dout is None:
+                raise ValueError(f"{type(layer).__name__}.backward must return dL/d(input).")
+        return dout
+    learners = [i for i, layer in enumerate(layers) if getattr(layer, "params", None)]
+    if learners:
+        first, *rest = layers[learners[0] :]
+        first.needs_dx = False
+        try:
+            first.backward(backward_through(rest, dout, needs_dx=True))
+        finally:
+            first.needs_dx = True
+    return None
 
 
 def even_slices(n: int, most: int = INFERENCE_BATCH) -> list[slice]:

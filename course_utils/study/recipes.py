@@ -3,9 +3,8 @@
 Each ingredient is a field, so `dataclasses.replace(QUICK, distortion=None)` leaves one out.
 """
 
-import itertools
 import math
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
@@ -15,14 +14,13 @@ from ..augment import RandomAffine
 from ..data import Dataset
 from ..nn.checks import require_count
 from ..nn.patches import output_size
-from ..nn.types import Array, Rng
+from ..nn.types import Rng
 from ..training import History, fit
-from ..training.batches import Augmenter, batch_starts
+from ..training.batches import batch_starts
+from .recipes_distortion import EasingDistortion, resized
 from .recipes_projection import Projection
 
-MNIST_SIDE = 28  # the size for which a recipe's pixel distances are given
 WARM_UP = 0.05  # the share of the updates over which the learning rate climbs
-EASING = 0.3  # the share of the updates, at the end, over which the distortion weakens
 PROJECTION_SAMPLE = 4000
 FEWEST_BATCHES = 10  # in an epoch: a small data set gets smaller batches, or it would barely train
 
@@ -104,6 +102,9 @@ def train_recipe(
     warm_up = max(1, round(WARM_UP * updates))
     schedule = nn.warm_up(warm_up, then=nn.linear_decay(max(1, updates - warm_up)))
     net = build_network(recipe, train, shape, rng)
+    augment = None
+    if recipe.distortion:
+        augment = EasingDistortion(recipe.distortion, shape, updates, recipe.final_strength)
     history = fit(
         net,
         train,
@@ -111,7 +112,7 @@ def train_recipe(
         optimizer=nn.AdamW(recipe.lr, beta2=0.99, weight_decay=recipe.weight_decay),
         epochs=recipe.epochs,
         batch_size=batch_size,
-        augment=easing_distortion(recipe, shape, updates),
+        augment=augment,
         schedule=schedule if recipe.scheduled else None,
         rng=rng,
         progress=progress,
@@ -144,7 +145,9 @@ def build_network(
         front, width = convolution_layers(recipe, shape, rng)
     elif recipe.components:
         sample = train.x[rng.permutation(len(train))[:PROJECTION_SAMPLE]]
-        sample = distort(sample, recipe.distortion, shape, rng) if recipe.distortion else sample
+        if recipe.distortion:
+            distorted = resized(recipe.distortion, shape)(sample.reshape(-1, *shape), rng)
+            sample = distorted.reshape(sample.shape)
         front = [Projection(sample, recipe.components, rng)]
         width = len(front[0].offset)
     sizes = [width, *recipe.hidden, int(train.t.max()) + 1]
@@ -169,28 +172,3 @@ def convolution_layers(recipe: Recipe, shape: tuple[int, ...], rng: Rng) -> tupl
             layers.append(nn.BatchNorm(channels))
         layers.append(nn.ReLU())
     return [*layers, nn.Reshape()], channels * math.prod(shape)
-
-
-def easing_distortion(recipe: Recipe, shape: tuple[int, int], updates: int) -> Augmenter | None:
-    """The augmenter of one run. It eases off so that training ends on images like the real ones."""
-    distortion, done = recipe.distortion, itertools.count()
-    if distortion is None:
-        return None
-
-    def augment(x: Array, rng: Rng) -> Array:
-        strength = np.interp(next(done) / updates, [1 - EASING, 1], [1, recipe.final_strength])
-        return distort(x, distortion.scaled(float(strength)), shape, rng)
-
-    return augment
-
-
-def distort(x: Array, distortion: RandomAffine, shape: tuple[int, int], rng: Rng) -> Array:
-    """Distort flat rows, with the pixel distances in proportion to the size of the image."""
-    zoom = min(shape) / MNIST_SIDE
-    resized = replace(
-        distortion,
-        distance=distortion.distance * zoom,
-        elastic=distortion.elastic * zoom,
-        smoothness=max(1, distortion.smoothness * zoom),
-    )
-    return resized(x.reshape(-1, *shape), rng).reshape(x.shape)

@@ -3,7 +3,8 @@
 import math
 import sys
 import time
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
+from contextlib import closing
 from typing import Any
 
 import numpy as np
@@ -13,13 +14,15 @@ from ..nn import SGD
 from ..nn.checks import require_count
 from ..nn.schedules import Schedule
 from ..nn.types import Array, Seed, as_rng
+from .ahead import spare_core
 from .batches import Augmenter, Mixer, batch_starts, batches
 from .divergence import DivergenceError, DivergenceWatch
 from .early_stopping import EarlyStopping
 from .evaluation import Network, Score, Tally, evaluate
 from .history import Epoch, History
-from .preflight import require_lasting, require_setup
+from .preflight import require_fitting, require_lasting, require_setup
 from .progress import Progress
+from .split_network import on_all_cores
 
 
 def fit(
@@ -61,27 +64,53 @@ def fit(
     rng = as_rng(rng)
     keep_freed_memory()
     stopper = None if patience is None else EarlyStopping(net, patience)
-    watch = DivergenceWatch(net, train, history)
+    with (
+        spare_core(net.params, train.x, augment) as helper,
+        on_all_cores(net, min(batch_size, len(train)), train.x[0].size) as net,
+    ):
+        require_fitting(net, train, validation)
+        watch = DivergenceWatch(net, train, history)
+
+        def one_epoch() -> Score:
+            stream = bar.counting(batches(train, batch_size, rng, shuffle, augment, mix, helper))
+            return train_epoch(net, optimizer, schedule, stream, history, watch)
+
+        with closing(Progress(epochs * per_epoch, shown=progress)) as bar:
+            run_epochs(epochs, one_epoch, validation, watch, stopper, bar)
+    if history.records and (history.interrupted or not stopper):
+        watch.check_end(history.records[-1].train)
+    return history
+
+
+def run_epochs(
+    epochs: int,
+    one_epoch: Callable[[], Score],
+    validation: Dataset | None,
+    watch: DivergenceWatch,
+    stopper: EarlyStopping | None,
+    bar: Progress,
+) -> None:
+    """Record each epoch of the watched run, until the last, an early stop or an interrupt."""
+    net, history = watch.net, watch.history
     done = max(history.epochs, default=0)
     start = time.perf_counter() - max(history.seconds, default=0.0)
     history.interrupted, history.best_epoch = False, None
 
-    def record(number: int, score: Score) -> None:
+    def record(number: int, score: Score) -> Epoch:
         checked = None if validation is None else evaluate(net, validation)
         seconds = time.perf_counter() - start
         history.records.append(Epoch(number, history.updates, seconds, score, checked))
+        return history.records[-1]
 
-    bar = Progress(epochs * per_epoch, shown=progress)
     try:
+        first = None
         if validation is not None and not history.records:
-            record(0, evaluate(net, train))
+            first = record(0, evaluate(net, watch.train)).validation
         if stopper and validation:
-            stopper.should_stop(done, evaluate(net, validation))  # the start may stay the best
+            stopper.should_stop(done, first or evaluate(net, validation))  # it may stay the best
         for number in range(done + 1, done + epochs + 1):
-            stream = bar.counting(batches(train, batch_size, rng, shuffle, augment, mix))
             with np.errstate(over="ignore", invalid="ignore"):  # the watch explains these
-                record(number, train_epoch(net, optimizer, schedule, stream, history, watch))
-            latest = history.records[-1]
+                latest = record(number, one_epoch())
             watch.check_epoch(latest.train)
             bar.describe(latest)
             if stopper and latest.validation and stopper.should_stop(number, latest.validation):
@@ -93,13 +122,8 @@ def fit(
         if stopper:
             history.best_epoch = stopper.restore()
         raise
-    finally:
-        bar.close()
     if stopper and not history.interrupted:
         history.best_epoch = stopper.restore()
-    elif history.records:
-        watch.check_end(history.records[-1].train)
-    return history
 
 
 def train_epoch(

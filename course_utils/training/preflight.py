@@ -1,15 +1,20 @@
 """What `fit` checks before it changes any weight."""
 
+from collections.abc import Hashable
 from typing import Any
+from weakref import WeakKeyDictionary, ref
 
 import numpy as np
 
 from .. import nn
 from ..data.dataset import Dataset, require_dataset
+from ..nn.optimizer_base import ANOTHER_NETWORK
 from ..nn.schedules import Schedule
 from .evaluation import Network, evaluate
 
 BUILT_IN_OUTPUTS = ((nn.Softmax, nn.SoftmaxCrossEntropy), (nn.Sigmoid, nn.SigmoidCrossEntropy))
+# For each optimizer in use, the network that it last trained and that network's arrays.
+LAST_TRAINED: WeakKeyDictionary[nn.Optimizer, list[ref[Any]]] = WeakKeyDictionary()
 
 
 def require_setup(
@@ -31,6 +36,21 @@ def require_setup(
         raise TypeError("optimizer must be an object with update(params, grads), like nn.SGD(0.1).")
     if schedule is not None and not hasattr(optimizer, "lr"):
         raise TypeError("A schedule changes optimizer.lr, which this optimizer does not have.")
+    if isinstance(optimizer, nn.Optimizer) and optimizer.slots and isinstance(optimizer, Hashable):
+        require_same_network(optimizer, net)
+
+
+def require_same_network(optimizer: nn.Optimizer, net: Network) -> None:
+    """The momentum left by one network would quietly steer the next."""
+    parts = [net, *net.params.values()]
+    last = LAST_TRAINED.get(optimizer) if optimizer.state else None
+    if last and not any(known() is part for known in last for part in parts):
+        raise ValueError(ANOTHER_NETWORK)
+    LAST_TRAINED[optimizer] = [ref(part) for part in parts]
+
+
+def require_fitting(net: Network, train: Dataset, validation: Dataset | None) -> None:
+    """Try the network on a few examples, so that it refuses wrong shapes or targets now."""
     for data in (train, validation) if validation else (train,):
         # The extreme targets are the ones that can be out of range.
         targets = data.t.reshape(len(data), -1)

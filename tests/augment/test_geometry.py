@@ -144,7 +144,7 @@ def test_a_large_float32_picture_is_indexed_exactly():
 
 
 def test_memory_is_little_more_than_the_result():
-    images = np.zeros((5000, 784), np.float32)
+    images = np.zeros((10_000, 784), np.float32)
     tracemalloc.start()
     augment.RandomAffine(2, 0.2, 10)(images, 0)
     peak = tracemalloc.get_traced_memory()[1]

@@ -4,8 +4,8 @@ import numpy as np
 import pytest
 
 from course_utils import Dataset, nn
-from course_utils.study import recipes
 from course_utils.study.recipes import CNN, QUICK, RECIPES, train_recipe
+from course_utils.study.recipes_distortion import EasingDistortion
 from course_utils.study.recipes_projection import Projection, principal_axes
 from course_utils.study.recipes_results import (
     RecipeResult,
@@ -88,12 +88,14 @@ def test_projection_centres_and_scales():
     assert scores.var(axis=0).mean() == pytest.approx(1, rel=1e-3)
 
 
-def test_the_distortion_eases_off_at_the_end(monkeypatch):
-    monkeypatch.setattr(recipes, "distort", lambda x, distortion, shape, rng: distortion.angle)
-    augment = recipes.easing_distortion(QUICK, (28, 28), updates=100)
-    strengths = [augment(None, None) / QUICK.distortion.angle for _ in range(101)]
+def test_the_distortion_eases_off_at_the_end():
+    easing = EasingDistortion(QUICK.distortion, (28, 28), updates=100, final_strength=0.5)
+    full = QUICK.distortion.draw((2, 784), np.random.default_rng(0))
+    shares = np.array([easing.draw((2, 784), np.random.default_rng(0)) / full for _ in range(100)])
+    assert np.ptp(shares, axis=(1, 2)).max() < 1e-12  # the moves and the field alike
+    strengths = shares[:, 0, 0].tolist()
     assert strengths[:70] == [1] * 70
-    assert (strengths[85], strengths[100]) == pytest.approx((0.75, 0.5))
+    assert (strengths[85], strengths[99]) == pytest.approx((0.75, 0.5 + 0.5 / 30))
 
 
 @pytest.mark.parametrize(

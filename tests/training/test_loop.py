@@ -217,3 +217,14 @@ def test_evaluate_is_bounded_and_counts_every_example():
     assert max(sizes) <= 50 and sum(sizes) == 203
     assert score.accuracy == np.mean(net.predict(X).argmax(axis=1) == DATA.t)
     assert score.loss == pytest.approx(net.loss(X, DATA.t), rel=1e-5)
+
+
+def test_an_optimizer_with_a_memory_serves_one_network():
+    first, second, adam, sgd = network(), network(), nn.Adam(), nn.SGD()
+    for net, optimizer in [(first, adam), (first, adam), (first, sgd), (second, sgd)]:
+        quiet_fit(net, DATA, optimizer=optimizer, epochs=1)
+    quiet_fit(nn.Sequential(first.layers), DATA, optimizer=adam, epochs=1)
+    before = weights(second)
+    with pytest.raises(ValueError, match="remembers another network"):
+        quiet_fit(second, DATA, optimizer=adam, epochs=1)
+    assert all(np.array_equal(second.params[name], before[name]) for name in before)
