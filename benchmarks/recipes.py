@@ -13,19 +13,21 @@ SEEDS = {"quick": 5, "mlp": 3, "cnn": 3}
 
 def recipe_row(recipe: Recipe) -> list[str]:
     train, test = load_mnist()
-    seeds, accuracies, cpu_seconds = list(range(SEEDS[recipe.name])), [], []
+    seeds, accuracies, seconds = list(range(SEEDS[recipe.name])), [], []
     for seed in seeds:
-        start = time.process_time()
+        start = time.perf_counter()
         net, history = train_recipe(recipe, train, seed=seed)
         if history.interrupted:
             raise KeyboardInterrupt
-        cpu_seconds.append(round(time.process_time() - start, 1))
+        seconds.append(round(time.perf_counter() - start, 1))
         accuracies.append(evaluate(net, test).accuracy)
-    result = RecipeResult(configuration(recipe), seeds, accuracies, cpu_seconds, machine())
+    result = RecipeResult(configuration(recipe), seeds, accuracies, seconds, machine())
     store_result(result)
-    return [recipe.name, ", ".join(f"{a:.2%}" for a in accuracies), f"{result.mean:.3%}"]
+    scores = ", ".join(f"{accuracy:.2%}" for accuracy in accuracies)
+    return [recipe.name, scores, f"{result.mean:.3%}", ", ".join(map(str, seconds))]
 
 
 def main(wanted: Wanted) -> None:
     rows = (recipe_row(recipe) for name, recipe in RECIPES.items() if wanted(name))
-    table("Test accuracy after the last epoch", ["Recipe", "Seeds 0, 1, ...", "Mean"], rows)
+    columns = ["Recipe", "Seeds 0, 1, ...", "Mean", "Seconds"]
+    table("Test accuracy after the last epoch", columns, rows)

@@ -53,16 +53,15 @@ SMALL_CNN = Recipe(
     "small cnn",
     blocks=(Block(8, 5), Block(16, 5)),
     hidden=(64,),
-    epochs=6,
+    epochs=5,
     batch_size=100,
     lr=0.005,
-    weight_decay=0.1,
     distortion=MILD,
 )
 # The epochs were set from timings alone, to match the time that `quick` takes.
 EQUAL_TIME = Comparison(
     {
-        "MLP": replace(QUICK, distortion=None, epochs=22),
+        "MLP": replace(QUICK, distortion=None, epochs=38),
         "MLP, augmented": QUICK,
         "CNN": replace(SMALL_CNN, distortion=None),
         "CNN, augmented": SMALL_CNN,
@@ -79,8 +78,7 @@ INGREDIENTS = Comparison(
         "no weight decay": replace(QUICK, weight_decay=0),
         "no label smoothing": replace(QUICK, label_smoothing=0),
         "no principal components": replace(QUICK, components=None),
-    },
-    seeds=(0,),
+    }
 )
 COMPARISONS = {"equal-time": EQUAL_TIME, "ingredients": INGREDIENTS}
 

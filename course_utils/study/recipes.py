@@ -47,8 +47,8 @@ class Recipe:
     blocks: tuple[Block, ...] = ()  # convolutions before the hidden layers
     components: int | None = None  # train on this many principal components instead of pixels
     batch_norm: bool = True
-    weight_decay: float = 0.2
-    label_smoothing: float = 0.1
+    weight_decay: float = 0.1
+    label_smoothing: float = 0.03
     scheduled: bool = True  # warm up, then decay linearly to 0
     final_strength: float = 0.5  # what remains of the distortion at the last update
 
@@ -61,23 +61,31 @@ class Recipe:
                 raise ValueError("Convolutions need pixels: give blocks or components, not both.")
 
 
-MILD = RandomAffine(distance=1, factor=0.1, angle=10, shear=0.1, elastic=0.8)
-STRONG = RandomAffine(distance=1.2, factor=0.12, angle=12, shear=0.1, elastic=1.1)
+MILD = RandomAffine(distance=0.5, factor=0.1, angle=8, shear=0.1, elastic=1.1, smoothness=6)
+WAVY = RandomAffine(distance=0.3, factor=0.08, angle=8, elastic=1.4, smoothness=6)
 QUICK = Recipe(
-    "quick", hidden=(768, 256), components=64, epochs=16, batch_size=400, lr=0.006, distortion=MILD
+    "quick", hidden=(384, 192), components=96, epochs=21, batch_size=400, lr=0.012, distortion=MILD
 )
 MLP = Recipe(
-    "mlp", hidden=(1024, 512), components=80, epochs=75, batch_size=500, lr=0.005, distortion=STRONG
+    "mlp",
+    hidden=(768, 384),
+    components=128,
+    epochs=120,
+    batch_size=400,
+    lr=0.008,
+    weight_decay=0.07,
+    distortion=WAVY,
+    final_strength=0.25,
 )
 CNN = Recipe(
     "cnn",
-    blocks=(Block(16, 5), Block(32, 3, pool=False), Block(64, 3)),
+    blocks=(Block(24, 5), Block(48, 3, pool=False), Block(64, 3)),
     hidden=(128,),
-    epochs=10,
+    epochs=22,
     batch_size=100,
     lr=0.005,
-    weight_decay=0.1,
-    distortion=MILD,
+    distortion=WAVY,
+    final_strength=0.25,
 )
 RECIPES = {recipe.name: recipe for recipe in (QUICK, MLP, CNN)}
 

@@ -19,8 +19,8 @@ class RecipeResult:
     configuration: dict[str, Any]
     seeds: list[int]
     accuracies: list[float]
-    cpu_seconds: list[float]
-    versions: str  # of Python, NumPy and its BLAS
+    seconds: list[float]  # of training, by the clock
+    machine: str  # its cores, and the versions of Python, NumPy and BLAS
 
     @property
     def mean(self) -> float:
